@@ -1,0 +1,1 @@
+"""A registry of skills, memories and rules for coding agents."""

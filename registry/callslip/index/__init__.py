@@ -1,0 +1,1 @@
+"""The SQLite cache of entries, and ranking over it. Deleting it loses nothing."""

@@ -1,0 +1,9 @@
+"""The limits past which input is named and set aside."""
+
+FILE_BYTES = 2 * 1024 * 1024
+FRONTMATTER_BYTES = 64 * 1024
+NESTING_DEPTH = 20
+ENTRIES = 100_000
+BRACE_PATTERNS = 1_000
+IMPORT_DEPTH = 5
+HOOK_INPUT_BYTES = 32 * 1024 * 1024

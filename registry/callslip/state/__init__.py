@@ -1,0 +1,1 @@
+"""What Callslip records about use and change, in the user's state folder."""
