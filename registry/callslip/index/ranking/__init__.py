@@ -1,0 +1,1 @@
+"""Ranking: from the text of a prompt to a verdict on each entry."""
