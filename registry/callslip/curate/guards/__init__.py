@@ -1,0 +1,1 @@
+"""What text may not be saved, and what deserves a warning."""

@@ -1,0 +1,71 @@
+"""A text taken apart for comparison: what it is about, its numbers, and what it denies.
+
+The ranker's terms will not do here, as they leave out the small words on which two facts disagree.
+"""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+import Stemmer
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_TOKEN = re.compile(
+    r"(?:(?<![\w-])-)?\d+(?:[.,:/-]\d+)*"
+    r"|[零一二两三四五六七八九十百千万]{2,}|一(?=[天次秒分小年周])|(?<=[周期])一"
+    rf"|禁止|禁用|避免|关闭|(?!一)[{_CJK}]|[^\W\d_{_CJK}]+(?:'[a-z]+|[+#]+)?"
+)
+_NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
+_NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())} | {
+    word: word
+    for word in """
+    fifteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million half once twice
+    monday tuesday wednesday thursday friday saturday sunday
+    mondays tuesdays wednesdays thursdays fridays saturdays sundays
+    january february march april june july august september october november december
+    """.split()  # noqa: SIM905
+}
+_CHINESE_NUMERALS = "一二两三四五六七八九十百千万"
+_NEGATIONS = frozenset(
+    """
+    no not never none nor neither nobody nothing cannot without dont avoid avoids forbidden prohibited
+    disable disabled disables off false 不 没 沒 别 勿 无 無 未 非 禁止 禁用 避免 关闭 안 못
+    """.split()  # noqa: SIM905
+)
+_FILLER = frozenset(
+    """
+    a an the this that these those it its it's is are was were be been being am do does did has have had will
+    would shall should must can could may might please always ever just only also really very so and or but
+    of in on at by for with as to from into we our us you your i my me they their them he she his her
+    there here which who when then all any each every use uses used using make sure why how apply longer
+    enable enabled enables true 的 了 是 在 要 请 都 也 就 和 与 把 被 我 你 们 应 该 必 须 使 用 得 能 个
+    """.split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class Fact:
+    words: tuple[str, ...]  # stems, and single characters of Chinese, Japanese and Korean, in order
+    terms: frozenset[str]
+    numbers: tuple[str, ...]  # in order, each once; days and months count
+    denied: frozenset[str]  # the word after each negation, or the word before one that ends a line
+
+
+def read_fact(text: str) -> Fact:
+    words: list[str] = []
+    numbers: dict[str, None] = {}
+    denied_at = []
+    for line in unicodedata.normalize("NFKC", text).casefold().replace("’", "'").splitlines():
+        first = len(words)
+        negations = []
+        for token in _TOKEN.findall(line):
+            if token in _NEGATIONS or token.endswith("n't"):
+                negations.append(len(words))
+            elif token[-1].isdigit() or token[-1] in _CHINESE_NUMERALS or token in _NUMBERS:
+                numbers[_NUMBERS.get(token) or re.sub(r",(?=\d{3})", "", token)] = None
+            elif token not in _FILLER:
+                words.append(token)
+        denied_at += [min(place, max(first, len(words) - 1)) for place in negations]
+    stems = Stemmer.Stemmer("english", 0).stemWords(words)
+    denied = frozenset(stems[place] if place < len(stems) else "" for place in denied_at)
+    return Fact(tuple(stems), frozenset(stems), tuple(numbers), denied)

@@ -1,0 +1,25 @@
+"""What a guard found in a text."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Finding(NamedTuple):
+    """It holds a place and no text, so that printing one cannot leak a secret."""
+
+    kind: str  # fit for a message: "GitHub token", "U+202E RIGHT-TO-LEFT OVERRIDE"
+    line: int  # from 1
+    start: int
+    end: int
+
+
+def with_lines(text: str, spans: Iterable[tuple[int, int, str]]) -> list[Finding]:
+    """Findings for (start, end, kind) spans, in order. A span inside an earlier one is dropped."""
+    findings: list[Finding] = []
+    line, counted, reach = 1, 0, 0
+    for start, end, kind in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if end > reach:
+            line += text.count("\n", counted, start)
+            findings.append(Finding(kind, line, start, end))
+            counted, reach = start, end
+    return findings

@@ -1,0 +1,1 @@
+"""The one path by which files are changed: planned, locked, journalled and atomic."""

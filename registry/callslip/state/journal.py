@@ -1,0 +1,210 @@
+"""The journal: what each change found in its files and what it left there, so that it can be taken back."""
+
+import hashlib
+import os
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from callslip import database
+from callslip.errors import StorageError
+from callslip.folders import state_folder
+
+KEPT_CHANGES = 1_000  # for each project
+KEPT_BYTES = 256 * 1024 * 1024  # of compressed copies, for all projects
+
+FILE, LINK, FOLDER = "file", "link", "folder"
+
+MIGRATIONS = (
+    """
+    CREATE TABLE changes (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        project TEXT NOT NULL, time REAL NOT NULL, action TEXT NOT NULL, summary TEXT NOT NULL, undoes INTEGER
+    );
+    CREATE INDEX changes_by_project ON changes (project);
+    CREATE TABLE steps (
+        id INTEGER PRIMARY KEY,
+        change INTEGER NOT NULL REFERENCES changes ON DELETE CASCADE,
+        path BLOB NOT NULL, origin BLOB NOT NULL, generated INTEGER NOT NULL,
+        old_kind TEXT, old_copy TEXT, old_mode INTEGER, old_time INTEGER,
+        new_kind TEXT, new_copy TEXT, new_mode INTEGER, new_time INTEGER
+    );
+    CREATE INDEX steps_by_change ON steps (change);
+    CREATE INDEX steps_by_old_copy ON steps (old_copy);
+    CREATE INDEX steps_by_new_copy ON steps (new_copy);
+    CREATE INDEX generated_steps ON steps (change) WHERE generated;
+    CREATE TABLE copies (hash TEXT PRIMARY KEY, data BLOB NOT NULL);
+    CREATE TRIGGER drop_unused_copies AFTER DELETE ON steps BEGIN
+        DELETE FROM copies WHERE hash IN (old.old_copy, old.new_copy)
+            AND NOT EXISTS (SELECT 1 FROM steps WHERE old_copy = hash OR new_copy = hash);
+    END;
+    """,
+)
+
+
+@dataclass(frozen=True)
+class Node:
+    """What lies at a path. Two nodes are equal if they hold the same, whatever their mode and time."""
+
+    kind: str
+    data: bytes = b""  # a file's content or a link's target
+    mode: int | None = field(default=None, compare=False)  # None is the default for a new file
+    modified_ns: int | None = field(default=None, compare=False)  # None is the moment of writing
+
+
+@dataclass(frozen=True)
+class Step:
+    """One path of a change. None stands for nothing at that path."""
+
+    path: str
+    old: Node | None
+    new: Node | None
+    origin: str = ""  # where the content was moved from
+
+    @property
+    def is_folder(self) -> bool:
+        return any(node and node.kind == FOLDER for node in (self.old, self.new))
+
+
+@dataclass(frozen=True)
+class Record:
+    """A change, as the log lists it."""
+
+    id: int
+    time: float
+    action: str
+    summary: str
+    undoes: int | None
+    undone: bool
+    files: tuple[str, ...]  # empty once purged
+
+    def to_json(self) -> dict[str, Any]:
+        moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(self.time))
+        return vars(self) | {"time": moment, "files": list(self.files)}
+
+
+def journal_path() -> str:
+    return os.path.join(state_folder(), "journal.db")
+
+
+@contextmanager
+def open_journal() -> Iterator["Journal"]:
+    path = journal_path()
+    try:
+        db = database.connect(path, MIGRATIONS)
+        try:
+            db.execute("PRAGMA foreign_keys = ON")
+            db.execute("PRAGMA secure_delete = ON")  # or a purged text would linger in free pages
+            yield Journal(db)
+        finally:
+            db.close()
+    except database.DatabaseError as error:
+        advice = "; move it aside to start a new one" if database.is_damaged(error) else ""
+        raise StorageError(f"cannot use the journal {path}: {error}{advice}") from error
+
+
+class Journal:
+    def __init__(self, db: database.Connection) -> None:
+        self._db = db
+
+    def transaction(self) -> database.Transaction:
+        return database.Transaction(self._db)
+
+    def add_change(self, project: str, action: str, summary: str, undoes: int | None) -> int:
+        """Start the record of a change, and drop what no longer has to be kept."""
+        self._trim(project)
+        row = (project, time.time(), action, summary.encode(errors="replace").decode(), undoes)
+        return self._db.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
+
+    def add_steps(self, change: int, steps: Iterable[Step], *, generated: bool = False) -> None:
+        """Generated files are kept only to recover from a crash: an undo generates them afresh."""
+        for step in steps:
+            place = (change, os.fsencode(step.path), os.fsencode(step.origin), generated)
+            row = (*place, *self._store(step.old), *self._store(step.new))
+            self._db.execute(f"INSERT INTO steps VALUES (NULL{', ?' * len(row)})", row)
+
+    def steps(self, change: int, *, generated: bool = False) -> list[Step]:
+        rows = self._db.execute(
+            "SELECT path, origin, old_kind, old_copy, old_mode, old_time, new_kind, new_copy, new_mode,"
+            " new_time FROM steps WHERE change = ? AND generated = ? ORDER BY id",
+            (change, generated),
+        )
+        return [
+            Step(os.fsdecode(row[0]), self._load(*row[2:6]), self._load(*row[6:]), os.fsdecode(row[1]))
+            for row in rows
+        ]
+
+    def records(self, project: str) -> list[Record]:
+        """The project's changes, newest first."""
+        records = []
+        undone = set()
+        rows = self._db.execute(
+            "SELECT id, time, action, summary, undoes FROM changes WHERE project = ? ORDER BY id DESC",
+            (project,),
+        )
+        for change, moment, action, summary, undoes in rows:
+            if change not in undone:
+                undone.add(undoes)
+            records.append(
+                Record(change, moment, action, summary, undoes, change in undone, self._files(change))
+            )
+        return records
+
+    def discard(self, change: int) -> None:
+        self._db.execute("DELETE FROM changes WHERE id = ?", (change,))
+
+    def purge(self, paths: Iterable[str]) -> None:
+        """Erase every copy of these files and of the files in these folders, under earlier names too."""
+        waiting = {os.fsencode(path) for path in paths}
+        with self.transaction():
+            self._db.execute("DELETE FROM steps WHERE generated")
+            while waiting:
+                path = waiting.pop()
+                folder = path + os.fsencode(os.sep)
+                chosen = "FROM steps WHERE path = ? OR substr(path, 1, ?) = ?"
+                values = (path, len(folder), folder)
+                origins = self._db.execute(f"SELECT origin {chosen}", values)
+                waiting.update(origin for (origin,) in origins if origin)
+                self._db.execute(f"DELETE {chosen}", values)
+        self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _files(self, change: int) -> tuple[str, ...]:
+        rows = self._db.execute(
+            "SELECT path FROM steps WHERE change = ? AND NOT generated AND coalesce(old_kind, new_kind) != ?",
+            (change, FOLDER),
+        )
+        return tuple(os.fsdecode(path) for (path,) in rows)
+
+    def _store(self, node: Node | None) -> tuple[object, ...]:
+        if node is None:
+            return (None,) * 4
+        digest = hashlib.sha256(node.data).hexdigest()
+        self._db.execute("INSERT OR IGNORE INTO copies VALUES (?, ?)", (digest, zlib.compress(node.data, 1)))
+        return node.kind, digest, node.mode, node.modified_ns
+
+    def _load(self, kind: str | None, digest: str, mode: int | None, modified_ns: int | None) -> Node | None:
+        if kind is None:
+            return None
+        (data,) = self._db.execute("SELECT data FROM copies WHERE hash = ?", (digest,)).fetchone()
+        return Node(kind, zlib.decompress(data), mode, modified_ns)
+
+    def _trim(self, project: str) -> None:
+        self._db.execute("DELETE FROM steps WHERE generated")
+        self._db.execute(
+            "DELETE FROM changes WHERE id IN"
+            " (SELECT id FROM changes WHERE project = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",
+            (project, KEPT_CHANGES - 1),
+        )
+        while self._bytes_used() > KEPT_BYTES:
+            if not self._db.execute("DELETE FROM changes WHERE id = (SELECT min(id) FROM changes)").rowcount:
+                break
+
+    def _bytes_used(self) -> int:
+        pages, free, size = (
+            self._db.execute(f"PRAGMA {name}").fetchone()[0]
+            for name in ("page_count", "freelist_count", "page_size")
+        )
+        return int((pages - free) * size)
