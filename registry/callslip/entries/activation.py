@@ -1,0 +1,78 @@
+"""Work out from a file's keys which paths it applies to, and how it comes to be loaded."""
+
+from __future__ import annotations
+
+import re
+
+from callslip.entries.glob_syntax import split_patterns
+from callslip.entries.globs import GlobError, Globs, compile_globs
+from callslip.entries.keys import Keys, as_list
+from callslip.entries.model import ALWAYS, BY_MATCH, BY_NAME, BY_PATH, Entry
+from callslip.entries.yaml_text import Value
+from callslip.limits import BRACE_PATTERNS
+
+PATH_KEYS = ("paths", "globs", "applyTo")
+_RULE_SUFFIXES = {".instructions.md": "applyTo", ".mdc": "globs"}
+_WINDOWS_SEPARATOR = re.compile(r"\\(?:\w|\*\*|\*\.)")
+
+
+def path_key_for(path: str) -> str:
+    """The key in which the host that owns this kind of file looks for its patterns."""
+    return next((key for suffix, key in _RULE_SUFFIXES.items() if path.lower().endswith(suffix)), "paths")
+
+
+def read_activation(entry: Entry, keys: Keys) -> None:
+    """Set `paths`, `globs` and `activation`."""
+    native = path_key_for(entry.path)
+    key = next((key for key in (native, *PATH_KEYS) if keys.frontmatter.get(key)), native)
+    written = keys.frontmatter.get(key)
+    if written:
+        entry.paths = tuple(_patterns(written))
+        entry.globs = _compile(entry.paths, keys, key)
+    if entry.kind != "rule":
+        hidden = keys.flag("disable-model-invocation", "error")
+        entry.activation = BY_NAME if hidden else BY_MATCH
+        return
+    always = keys.flag("alwaysApply", "error")
+    if always:
+        entry.activation = ALWAYS
+    elif entry.globs:
+        entry.activation = BY_PATH
+    elif entry.paths or any(fault.key in PATH_KEYS for fault in keys.frontmatter.faults):
+        entry.activation = BY_NAME  # it was meant for some files, so it must not apply to all
+    elif native == "paths" and always is None:
+        entry.activation = ALWAYS
+    else:
+        entry.activation = BY_MATCH if keys.text("description") or entry.triggers else BY_NAME
+
+
+def _patterns(value: Value) -> list[str]:
+    if isinstance(value, dict):  # to YAML, an unquoted `{src,lib}` is a mapping without values
+        return _patterns(list(value.values())) or ["{" + ",".join(value) + "}"]
+    if isinstance(value, list):
+        return [pattern for item in value for pattern in _patterns(item)]
+    return [pattern for item in as_list(value) for pattern in split_patterns(item)]
+
+
+def _compile(patterns: tuple[str, ...], keys: Keys, key: str) -> Globs:
+    globs: Globs = ()
+    for pattern in patterns:
+        if "/" not in pattern and _WINDOWS_SEPARATOR.search(pattern):
+            pattern = pattern.replace("\\", "/")
+            keys.report(key, "unportable-glob", f"other tools read `\\` as an escape; write {pattern!r}")
+        elif pattern.startswith("./"):
+            keys.report(
+                key, "unportable-glob", f"other tools match nothing after `./`; write {pattern[1:]!r}"
+            )
+        try:
+            globs += compile_globs([pattern], anchored=key == "applyTo")
+        except GlobError as error:
+            keys.report(key, "invalid-glob", f"{error}, so it is ignored; correct it", "error")
+        if len(globs) > BRACE_PATTERNS:
+            message = f"`{key}` is over the limit of {BRACE_PATTERNS:,} patterns, and the rest are ignored"
+            keys.report(key, "invalid-glob", f"{message}; use wildcards", "error")
+            return globs[:BRACE_PATTERNS]
+    if globs and all(excepts for excepts, _, _ in globs):
+        keys.report(key, "invalid-glob", f"`{key}` has only exceptions; put `**` before them", "error")
+        return ()
+    return globs

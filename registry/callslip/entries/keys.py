@@ -1,0 +1,119 @@
+"""Read frontmatter keys as the types that entries need. A bad value is reported and costs only its key."""
+
+from __future__ import annotations
+
+import json
+import re
+from datetime import UTC, datetime
+
+from callslip.entries.frontmatter import Frontmatter
+from callslip.entries.glob_syntax import split_patterns
+from callslip.entries.model import Problem
+from callslip.entries.yaml_text import Value
+
+_TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
+_LOOSE_DATE = re.compile(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_QUOTES = "\"'“”‘’"
+
+
+def one_line(text: str) -> str:
+    return " ".join((text if text.isprintable() else _UNPRINTABLE.sub(" ", text)).split())
+
+
+def as_list(value: Value) -> list[str]:
+    """The items of a list, or of text that holds one: `a, b` or `["a, b", "c"]`."""
+    if isinstance(value, dict):
+        return []
+    if isinstance(value, list):
+        items = [part for item in value for part in ([item] if isinstance(item, str) else as_list(item))]
+    else:
+        items = _json_list(value) or [_unquoted(item) for item in split_patterns(_unbracketed(value.strip()))]
+    return list(filter(None, map(str.strip, items)))
+
+
+def _json_list(text: str) -> list[str]:
+    try:
+        items = json.loads(text) if text.startswith('["') else []
+    except (ValueError, RecursionError):
+        return []
+    return [one_line(item) for item in items if isinstance(item, str)]
+
+
+def _unbracketed(text: str) -> str:
+    is_list = text.startswith("[") and text.endswith("]") and not re.match(r"\[[^\[\],]*\]/", text)
+    return text[1:-1] if is_list else text
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1] if len(text) > 1 and text[0] in _QUOTES and text[-1] in _QUOTES else text
+
+
+class Keys:
+    """The keys of one file, and the problems found in it so far."""
+
+    def __init__(self, path: str, frontmatter: Frontmatter) -> None:
+        self.path = path
+        self.frontmatter = frontmatter
+        self.problems: list[Problem] = []
+
+    def report(self, key: str, code: str, message: str, severity: str = "warning") -> None:
+        line = self.frontmatter.line_of(*self.frontmatter.find(key) or ())
+        self.problems.append(Problem(self.path, line, code, severity, message))
+
+    def reject(self, key: str, expected: str, severity: str = "warning") -> None:
+        message = f"`{key}` is ignored: it must be {expected}, not {self.text(key)[:60]!r}"
+        self.report(key, "invalid-value", message, severity)
+
+    def text(self, key: str) -> str:
+        """The value on one line. What YAML took for a list or a mapping, such as `[WIP]`, is as written."""
+        path = self.frontmatter.find(key)
+        if path is None:
+            return ""
+        value = self.frontmatter.value_at(path)
+        if value and not isinstance(value, str):
+            place = self.frontmatter.places[path]
+            value = self.frontmatter.text[place.value_start : place.end]
+        return one_line(value) if isinstance(value, str) else ""
+
+    def flag(self, key: str, severity: str = "warning") -> bool | None:
+        word = self.text(key).lower()
+        if word in _TRUE or word in _FALSE:
+            return word in _TRUE
+        if word:
+            self.reject(key, "true or false", severity)
+        return None
+
+    def items(self, key: str) -> tuple[str, ...]:
+        value = self.frontmatter.get(key)
+        if not value:
+            return ()
+        if isinstance(value, dict) or any(isinstance(item, dict) for item in value):
+            self.report(
+                key, "invalid-value", f"`{key}` must be a list of text; put items with `: ` in quotes"
+            )
+        return tuple(dict.fromkeys(filter(None, map(one_line, as_list(value)))))
+
+    def number(self, key: str, allowed: range, default: int) -> int:
+        word = self.text(key)
+        if word in map(str, allowed):
+            return int(word)
+        if word:
+            self.reject(key, f"a whole number from {allowed[0]} to {allowed[-1]}")
+        return default
+
+    def date(self, key: str, *, keep_time: bool = False) -> str:
+        """YYYY-MM-DD; with `keep_time`, a value that has a time becomes a moment in UTC."""
+        written = self.text(key)
+        if not written:
+            return ""
+        padded = _LOOSE_DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", written)
+        try:
+            moment = datetime.fromisoformat(padded.removesuffix(" UTC"))
+            if not keep_time or len(padded) <= len("YYYY-MM-DD"):
+                return moment.date().isoformat()
+            moment = moment.astimezone(UTC) if moment.tzinfo else moment
+        except (ValueError, OverflowError):
+            self.reject(key, "a date such as 2026-03-01")
+            return ""
+        return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"

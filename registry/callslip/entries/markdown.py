@@ -1,0 +1,136 @@
+"""What a Markdown body holds outside its code: HTML comments, `[[links]]` and `@imports`."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from typing import NamedTuple
+
+from callslip.entries.code_blocks import Span, code_blocks, inside
+from callslip.entries.frontmatter import parse, without_bare_returns
+
+# `[[1]](url)` is a footnote, and `\[[x]]` is escaped.
+_LINK = re.compile(r"\[\[(?<!\\\[\[)([^\[\]\n|#]{1,200}+)(?:[#|][^\[\]\n]{0,300}+)?\]\](?!\()")
+_NOT_A_NAME = re.compile(
+    r"""^\s+\S+\s+\S|^:\w+:$|^["'$]|^[-\d\s.]*,[-\d\s.,]*$|^\W*$"""
+)  # shell, regex, arrays
+_IMPORT = re.compile(r"@(?<!\S@)((?:~/|[\w./])(?:\\ |[^\s`<])*+)")
+_INLINE_MARK = re.compile(r"\\[\\`<]|`+|<!--")
+_BLOCK_BREAK = re.compile(r"\n[ \t>]*+(?=\r?\n|[-*+] |\d{1,9}[.)] |#{1,6} |\||```|~~~|<!--)")
+_BLANK_LINE = re.compile(r"\n[ \t]*+(?=\r?\n)")
+_LINE_REST = re.compile(r"[ \t]*+(?:\r?\n|\Z)")
+
+
+class Link(NamedTuple):
+    target: str  # without label or heading
+    line: int
+    start: int  # the offset of the target in the file's text
+
+
+class Scan(NamedTuple):
+    visible: tuple[Span, ...]  # the body without its comments, as spans of the file's text
+    links: list[Link]
+    imports: list[str]
+
+
+def find_links(text: str) -> list[Link]:
+    """The links in the body of a whole file's text, outside code and comments."""
+    return scan(text, parse(text).body_offset).links
+
+
+def scan(text: str, body_offset: int, *, imports: bool = False) -> Scan:
+    text = without_bare_returns(text)
+    body = text[body_offset:]
+    links = [link for link in _LINK.finditer(body) if not _NOT_A_NAME.search(link[1])]
+    mentions = list(_IMPORT.finditer(body)) if imports else []
+    points = sorted(found.start() for found in (*links, *mentions, *re.finditer("<!--", body)))
+    code, comments = _code_and_comments(body, points)
+    hidden = sorted(code + comments)
+    return Scan(
+        tuple((body_offset + start, body_offset + end) for start, end in _around(body, comments)),
+        _numbered(text, body_offset, [link for link in links if not inside(hidden, link.start())]),
+        [_import_target(mention[1]) for mention in mentions if not inside(hidden, mention.start())],
+    )
+
+
+def _import_target(written: str) -> str:
+    return written.partition("#")[0].rstrip(".,;:!?)*\"'").replace("\\ ", " ") or written
+
+
+def _numbered(text: str, body_offset: int, matches: list[re.Match[str]]) -> list[Link]:
+    links, line, position = [], 1, 0
+    for match in matches:
+        target = match[1].removesuffix("\\").strip()  # in a table, the bar before a label is escaped
+        start = body_offset + match.start(1) + match[1].index(target)
+        line += text.count("\n", position, start)
+        position = start
+        links.append(Link(target, line, start))
+    return links
+
+
+def _code_and_comments(body: str, points: list[int]) -> tuple[list[Span], list[Span]]:
+    """Whichever of the two opens first holds the other, so they are found in one pass."""
+    if not points:
+        return [], []
+    blocks = code_blocks(body, points)
+    points = [point for point in points if not inside(blocks, point)]
+    if not points:
+        return blocks, []
+    closers = _Closers(body)
+    code = list(blocks)
+    comments: list[Span] = []
+    position = 0
+    while (mark := _INLINE_MARK.search(body, position)) and mark.start() <= points[-1]:
+        position = mark.end()
+        if mark[0][0] == "\\" or inside(blocks, mark.start()):
+            continue
+        if end := closers.end_of(mark):
+            (comments if mark[0] == "<!--" else code).append((mark.start(), end))
+            position = end
+    return [span for span in code if not inside(comments, span[0])], comments
+
+
+class _Closers:
+    """Where code spans and comments can end, listed once so that unclosed ones cost no search each."""
+
+    def __init__(self, body: str) -> None:
+        self.body = body
+        self.offsets: dict[str, list[int]] = defaultdict(list)
+        for closer in re.finditer(r"`+|-->", body):
+            self.offsets[closer[0]].append(closer.start())
+        self.breaks = [found.start() for found in _BLOCK_BREAK.finditer(body)]
+        self.blank_lines = [found.start() for found in _BLANK_LINE.finditer(body)]
+
+    def end_of(self, mark: re.Match[str]) -> int:
+        """The end of what `mark` opens, or 0 if nothing closes it: it is then plain text."""
+        if mark[0] != "<!--":
+            closer, start, limits = mark[0], mark.end(), self.breaks
+        else:  # only a comment that begins a line may hold several paragraphs
+            closer, start = "-->", mark.start() + 2
+            limits = [] if _line_start(self.body, mark.start()) is not None else self.blank_lines
+        end = self._next(self.offsets[closer], start)
+        return end + len(closer) if end < self._next(limits, start) else 0
+
+    def _next(self, offsets: list[int], start: int) -> int:
+        index = bisect_left(offsets, start)
+        return offsets[index] if index < len(offsets) else len(self.body)
+
+
+def _line_start(body: str, offset: int) -> int | None:
+    """The start of the line, if only an indent stands before `offset`."""
+    while offset and body[offset - 1] in " \t":
+        offset -= 1
+    return offset if not offset or body[offset - 1] == "\n" else None
+
+
+def _around(body: str, comments: list[Span]) -> list[Span]:
+    """The spans between comments. A comment on lines of its own takes those lines with it."""
+    spans, position = [], 0
+    for start, end in comments:
+        line_start, rest = _line_start(body, start), _LINE_REST.match(body, end)
+        if line_start is not None and rest:
+            start, end = line_start, rest.end()
+        spans.append((position, start))
+        position = end
+    return [(start, end) for start, end in (*spans, (position, len(body))) if start < end]

@@ -1,0 +1,155 @@
+"""Turn one file into an entry, and name whatever is wrong with it."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from callslip.entries.activation import PATH_KEYS, read_activation
+from callslip.entries.body import visible_text
+from callslip.entries.encoding import Decoded, UnreadableError, check_size, decode, read_file, version_of
+from callslip.entries.frontmatter import parse
+from callslip.entries.globs import fold
+from callslip.entries.keys import Keys, one_line
+from callslip.entries.markdown import scan
+from callslip.entries.model import ALWAYS, MEMORY_TYPES, Entry, Problem
+
+KIND_OF_FORM = {
+    "skill": "skill",
+    "command": "skill",
+    "memory": "memory",
+    "rule": "rule",
+    "instructions": "rule",
+}
+
+_SUFFIX = re.compile(r"(?<=.)(?:\.instructions\.md|\.mdc|\.md|\.markdown)$", re.IGNORECASE)
+_COMMAND_ON_LOAD = re.compile(r"!(?<!\S!)`[^`\n]+`|```!")
+_NOT_PROSE = re.compile(r"[-=*_ ]*$|<[^>]*>$|\[?!\[|\||@\S+$")  # rules, tags, badges, tables, imports
+_SUMMARY_LENGTH = 200
+
+
+def read_entry(path: str, form: str, data: bytes | None = None) -> tuple[Entry | None, list[Problem]]:
+    """Read a file in one of the forms of `KIND_OF_FORM`. Without an entry, a problem says why it is lost."""
+    try:
+        data = read_file(path) if data is None else data
+        check_size(path, len(data))
+        decoded = decode(data)
+    except UnreadableError as error:
+        return None, [Problem(path, 1, error.code, "error", error.reason, lost=True)]
+    keys = Keys(path, parse(decoded.text))
+    for fault in keys.frontmatter.faults:
+        if fault.code == "frontmatter-too-large":
+            return None, [Problem(path, fault.line, fault.code, "error", fault.message, lost=True)]
+
+    entry = Entry(kind=KIND_OF_FORM[form], path=path, version=version_of(data), size=len(data))
+    body = _read_body(entry, decoded.text, keys.frontmatter.body_offset)
+    _report_encoding(keys, decoded)
+    entry.description = keys.text("description") or _summary(body)
+    entry.digest = version_of(f"{entry.description}\n{body}".encode())
+    if form == "instructions":
+        entry.name, entry.activation = one_line(os.path.basename(path)), ALWAYS
+    else:
+        _report_faults(keys)
+        _read_name(entry, keys, form)
+        _read_keys(entry, keys, body)
+    return entry, sorted(keys.problems, key=lambda problem: problem.line)
+
+
+def _read_body(entry: Entry, text: str, offset: int) -> str:
+    found = scan(text, offset, imports=entry.kind == "rule")
+    entry.visible = found.visible
+    entry.links = tuple(dict.fromkeys(link.target for link in found.links))
+    entry.imports = tuple(dict.fromkeys(found.imports))
+    return visible_text(text, found.visible)
+
+
+def _report_encoding(keys: Keys, decoded: Decoded) -> None:
+    if not decoded.is_utf8:
+        message = f"the file is not UTF-8 and was read as {decoded.encoding}; save it as UTF-8"
+        keys.problems.append(Problem(keys.path, 1, "not-utf8", "warning", message))
+
+
+def _report_faults(keys: Keys) -> None:
+    is_cursor_rule = keys.path.lower().endswith(".mdc")
+    for fault in keys.frontmatter.faults:
+        if is_cursor_rule and fault.key in PATH_KEYS and fault.code in ("invalid-yaml", "yaml-alias"):
+            continue  # Cursor itself writes globs without quotes
+        severity = "error" if fault.code == "nesting-too-deep" else "warning"
+        keys.problems.append(Problem(keys.path, fault.line, fault.code, severity, fault.message))
+
+
+def _read_name(entry: Entry, keys: Keys, form: str) -> None:
+    folder, file_name = os.path.split(entry.path)
+    own_name = one_line(os.path.basename(folder) if form == "skill" else _SUFFIX.sub("", file_name))
+    if form in ("rule", "command"):
+        entry.name = own_name
+        return
+    entry.name = keys.text("name") or own_name
+    if not keys.text("name"):
+        keys.report("name", "missing-name", f"there is no `name`; add `name: {own_name}` to the frontmatter")
+    if not keys.text("description"):
+        message = (
+            "there is no `description`, so the start of the body stands in; add one that says when it applies"
+        )
+        keys.report("description", "missing-description", message)
+    if form == "skill" and entry.name != own_name and not _differs_in_accents_only(entry.name, own_name):
+        message = f"the name {entry.name!r} differs from the folder's, {own_name!r}; make them the same"
+        keys.report("name", "name-mismatch", message)
+    if form == "skill" and file_name != "SKILL.md":
+        message = f"other tools miss {file_name} where letter case matters; rename it to SKILL.md"
+        keys.report("", "file-name-case", message)
+
+
+def _differs_in_accents_only(name: str, folder: str) -> bool:
+    """macOS may store the accents in a folder's name apart from their letters."""
+    return len(name) != len(folder) and fold(name) == fold(folder)
+
+
+def _read_keys(entry: Entry, keys: Keys, body: str) -> None:
+    entry.when_to_use = keys.text("when_to_use")
+    entry.triggers = keys.items("triggers")
+    entry.pinned = bool(keys.flag("pinned"))
+    read_activation(entry, keys)
+    if entry.kind == "memory":
+        _read_memory_keys(entry, keys)
+    elif entry.kind == "skill":
+        runs_commands = ("!`" in body or "```!" in body) and bool(_COMMAND_ON_LOAD.search(body))
+        entry.needs_host = runs_commands or "$ARGUMENTS" in body or keys.text("context") == "fork"
+
+
+def _read_memory_keys(entry: Entry, keys: Keys) -> None:
+    written = keys.text("type")
+    entry.type = written.lower() if written.lower() in MEMORY_TYPES else "project"
+    if written.lower() != entry.type:
+        code, fault = ("unknown-type", f"the type {written[:60]!r} is unknown") if written else _NO_TYPE
+        keys.report("type", code, f"{fault}, so it counts as project; use one of {', '.join(MEMORY_TYPES)}")
+    entry.importance = keys.number("importance", range(1, 6), Entry.importance)
+    entry.created = keys.date("created")
+    entry.updated = max(keys.date("updated"), keys.date("modified"))
+    entry.verified = keys.date("verified")
+    entry.expires = keys.date("expires", keep_time=True)
+    entry.supersedes = tuple(name.strip("[]") for name in keys.items("supersedes"))
+    entry.refs = keys.items("refs")
+    entry.source = keys.text("source")
+
+
+_NO_TYPE = ("missing-type", "there is no `type`")
+
+
+def _summary(body: str) -> str:
+    """The first paragraph of prose, or else the first heading, to stand in for a description."""
+    heading, in_code = "", False
+    paragraph: list[str] = []
+    for line in map(str.strip, body[:4096].split("\n")):
+        is_fence = line.startswith(("```", "~~~"))
+        in_code ^= is_fence
+        if not (in_code or is_fence or line.startswith("#") or _NOT_PROSE.match(line)):
+            paragraph.append(line.lstrip("> ").removeprefix("- ").removeprefix("* "))
+        elif paragraph:
+            break
+        elif line.startswith("#") and not in_code:
+            heading = heading or line.lstrip("#")
+    summary = one_line(" ".join(paragraph) or heading)
+    if len(summary) <= _SUMMARY_LENGTH:
+        return summary
+    return re.sub(r" \S{0,20}$", "", summary[: _SUMMARY_LENGTH - 1]) + "…"
