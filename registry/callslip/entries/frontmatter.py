@@ -33,6 +33,13 @@ class Frontmatter:
         """Where `key` is, at the top level or else under `metadata`. `Always_Apply` is `alwaysApply`."""
         return self._paths.get(_spelling(key))
 
+    def find_all(self, key: str) -> list[KeyPath]:
+        """Every place of `key`, in any spelling and at both levels."""
+        metadata = self.fields.get("metadata")
+        paths: list[KeyPath] = [(name,) for name in self.fields]
+        paths += [("metadata", name) for name in metadata] if isinstance(metadata, dict) else []
+        return [path for path in paths if _spelling(path[-1]) == _spelling(key)]
+
     def get(self, key: str) -> Value | None:
         """The value of the key that `find` finds."""
         path = self.find(key)

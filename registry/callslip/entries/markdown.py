@@ -19,6 +19,8 @@ _IMPORT = re.compile(r"@(?<!\S@)((?:~/|[\w./])(?:\\ |[^\s`<])*+)")
 _INLINE_MARK = re.compile(r"\\[\\`<]|`+|<!--")
 _BLOCK_BREAK = re.compile(r"\n[ \t>]*+(?=\r?\n|[-*+] |\d{1,9}[.)] |#{1,6} |\||```|~~~|<!--)")
 _BLANK_LINE = re.compile(r"\n[ \t]*+(?=\r?\n)")
+_GENERATED_BEGIN = "<!-- callslip:begin"
+_GENERATED_END = "<!-- callslip:end -->"
 _LINE_REST = re.compile(r"[ \t]*+(?:\r?\n|\Z)")
 
 
@@ -99,11 +101,20 @@ class _Closers:
         self.offsets: dict[str, list[int]] = defaultdict(list)
         for closer in re.finditer(r"`+|-->", body):
             self.offsets[closer[0]].append(closer.start())
+        self.generated_ends = [found.start() + 1 for found in re.finditer(f"\n{_GENERATED_END}", body)]
         self.breaks = [found.start() for found in _BLOCK_BREAK.finditer(body)]
         self.blank_lines = [found.start() for found in _BLANK_LINE.finditer(body)]
 
     def end_of(self, mark: re.Match[str]) -> int:
         """The end of what `mark` opens, or 0 if nothing closes it: it is then plain text."""
+        if (
+            self.body.startswith(_GENERATED_BEGIN, mark.start())
+            and _line_start(self.body, mark.start()) is not None
+        ):
+            # What we generated counts as one comment, or it would be read back in and generated again.
+            end = self._next(self.generated_ends, mark.end())
+            if end < len(self.body):
+                return end + len(_GENERATED_END)
         if mark[0] != "<!--":
             closer, start, limits = mark[0], mark.end(), self.breaks
         else:  # only a comment that begins a line may hold several paragraphs
