@@ -8,6 +8,7 @@ from callslip.entries.glob_syntax import split_patterns
 from callslip.entries.globs import GlobError, Globs, compile_globs
 from callslip.entries.keys import Keys, as_list
 from callslip.entries.model import ALWAYS, BY_MATCH, BY_NAME, BY_PATH, Entry
+from callslip.entries.recovery import RAW
 from callslip.entries.yaml_text import Value
 from callslip.limits import BRACE_PATTERNS
 
@@ -27,8 +28,10 @@ def read_activation(entry: Entry, keys: Keys) -> None:
     key = next((key for key in (native, *PATH_KEYS) if keys.frontmatter.get(key)), native)
     written = keys.frontmatter.get(key)
     if written:
-        entry.paths = tuple(_patterns(written))
+        entry.paths = tuple(_patterns(_unfolded(keys, key) or written))
         entry.globs = _compile(entry.paths, keys, key)
+    if written and not entry.paths and native == "paths":
+        keys.report(key, "invalid-glob", f"`{key}` holds no pattern; add one, or remove the key", "error")
     if entry.kind != "rule":
         hidden = keys.flag("disable-model-invocation", "error")
         entry.activation = BY_NAME if hidden else BY_MATCH
@@ -38,12 +41,27 @@ def read_activation(entry: Entry, keys: Keys) -> None:
         entry.activation = ALWAYS
     elif entry.globs:
         entry.activation = BY_PATH
-    elif entry.paths or any(fault.key in PATH_KEYS for fault in keys.frontmatter.faults):
+    elif _lost_its_paths(keys):
         entry.activation = BY_NAME  # it was meant for some files, so it must not apply to all
     elif native == "paths" and always is None:
         entry.activation = ALWAYS
     else:
         entry.activation = BY_MATCH if keys.text("description") or entry.triggers else BY_NAME
+
+
+def _lost_its_paths(keys: Keys) -> bool:
+    unread = any(
+        fault.key in PATH_KEYS and fault.code != "duplicate-key" for fault in keys.frontmatter.faults
+    )
+    return unread or any(problem.code == "invalid-glob" for problem in keys.problems)
+
+
+def _unfolded(keys: Keys, key: str) -> str:
+    """Patterns written one a line without dashes, which YAML would join with spaces."""
+    place = keys.frontmatter.places[keys.frontmatter.find(key) or ()]
+    written = keys.frontmatter.text[place.value_start : place.end]
+    is_folded = place.style in ("", ">", RAW) and "\n" in written
+    return re.sub(r"\A[|>][-+]?|(?<!\S)#.*", "", written) if is_folded else ""
 
 
 def _patterns(value: Value) -> list[str]:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
+from itertools import takewhile
 
-from callslip.entries.recovery import KEY, PROSE_KEYS, RAW, Fault, Recovery
+from callslip.entries.recovery import KEY, MAIN_KEY, PROSE_KEYS, RAW, Fault, Recovery
 from callslip.entries.yaml_text import Document, KeyPath, Place, Value, YamlError, load
 from callslip.limits import FRONTMATTER_BYTES
 
@@ -12,6 +13,8 @@ _OPENING = re.compile(r"(?P<before>(?:\s|<!--.{0,2000}?-->)*+)-{3,}+[ \t]*+\r?\n
 _CLOSING = re.compile(r"\n(?:-{3,}+|\.\.\.)[ \t]*+(?:\r?\n|\Z)")
 _FIRST_CONTENT = re.compile(r"(?:\s|#[^\n]*+)*+")
 _PROSE_AFTER_GAP = re.compile(r"\n[ \t\r]*+\n(?![ \t\r\n]|[a-z][\w-]*+:)")
+_PROSE = re.compile(r"\n(?![\s#-]|[\w.\"'-]++:)(?=.)")
+_MISTYPED_CLOSING = re.compile(r"\n(?:[ \t]*+(?:--++|[–—]++-*+)[ \t]*+(?:\r?\n|\Z)|-{3,}+)")
 _LATER_KEY = re.compile(r"^[a-z][\w-]*+:\s", re.MULTILINE)
 _CUT_TAIL = re.compile(r"[ \t]+#[^\r\n]*")
 
@@ -112,14 +115,14 @@ def parse(text: str) -> Frontmatter:
     closing = _CLOSING.search(text, start - 1)
     end, body_offset = (closing.start() + 1, closing.end()) if closing else (len(text), len(text))
     document = _load_valid(text, start, end) if closing else None
-    if document is None:
-        if not _begins_with_key(text, start, end):
-            return found  # a horizontal rule
-        if (cut := _end_of_keys(text, start, end, closed=bool(closing))) is not None:
-            end = body_offset = cut
-            found._fault(
-                0, "unclosed-frontmatter", "the frontmatter is not closed; add `---` after its last key"
-            )
+    if (document is None or opening["before"]) and not _looks_like_keys(
+        text, start, end, bool(opening["before"])
+    ):
+        return found  # a horizontal rule
+    if document is None and (cut := _end_of_keys(text, start, end, closed=bool(closing))):
+        end, body_offset = cut
+        message = "the frontmatter is not closed; put a line of just `---` after its last key"
+        found._fault(0, "unclosed-frontmatter", message)
     found.start, found.end, found.body_offset = start, end, body_offset
     if _too_large(text, start, end):
         message = f"the frontmatter is over the limit of {FRONTMATTER_BYTES >> 10} KiB; move text to the body"
@@ -130,6 +133,8 @@ def parse(text: str) -> Frontmatter:
         found._fault(start - 1, "frontmatter-not-first", message)
     recovery = Recovery(text)
     found._take(document or recovery.read(start, end))
+    if document is None and not (recovery.faults or found.faults):
+        found._fault(start, "invalid-yaml", "the frontmatter is not valid YAML as a whole; check its indents")
     found.faults = sorted(found.faults + recovery.faults)
     return found
 
@@ -149,27 +154,33 @@ def _load_valid(text: str, start: int, end: int) -> Document | None:
     return document if isinstance(document.value, dict) and not only_a_heading else None
 
 
-def _begins_with_key(text: str, start: int, end: int) -> bool:
+def _looks_like_keys(text: str, start: int, end: int, in_doubt: bool) -> bool:
+    """Whether a block begins with a key, or has one of ours in its first paragraph."""
+    if not in_doubt and KEY.match(text, _skip_comments(text, start, end), end):
+        return True
+    block = text[start : min(end, start + FRONTMATTER_BYTES)].lstrip()
+    return any(map(MAIN_KEY.match, takewhile(str.strip, block.split("\n"))))
+
+
+def _skip_comments(text: str, start: int, end: int) -> int:
     skipped = _FIRST_CONTENT.match(text, start, end)
-    assert skipped
-    return bool(KEY.match(text, skipped.end(), end) or _has_known_key(text, start, end))
+    return skipped.end() if skipped else start
 
 
-def _has_known_key(text: str, start: int, end: int) -> bool:
-    first_paragraph = re.split(r"\n\s*\n", text[start : min(end, start + FRONTMATTER_BYTES)], maxsplit=1)[0]
-    return bool(re.search(r"^(?:name|description|paths|globs|applyTo):", first_paragraph, re.MULTILINE))
+def _end_of_keys(text: str, start: int, end: int, closed: bool) -> tuple[int, int] | None:
+    """Where the keys end and the body begins, if the closing fence was forgotten or mistyped.
 
-
-def _end_of_keys(text: str, start: int, end: int, closed: bool) -> int | None:
-    """Where the keys end if their closing fence was forgotten: any later `---` is then a horizontal rule."""
+    A later `---`, which makes the block look closed, is then a horizontal rule in the body.
+    """
     gap = _PROSE_AFTER_GAP.search(text, start, end)
+    stop = gap.start() + 1 if gap else end
+    if mistyped := _MISTYPED_CLOSING.search(text, start, stop):
+        cut = mistyped.start() + 1, mistyped.end()
+    elif not closed and (prose := _PROSE.search(text, start, stop)):
+        cut = prose.end(), prose.end()
+    else:
+        cut = stop, stop
     if not closed:
-        return gap.start() + 1 if gap else end
-    if (
-        gap is None
-        or _LATER_KEY.search(text, gap.end(), end)
-        or _load_valid(text, start, gap.start()) is None
-    ):
-        return None
-    rest = _FIRST_CONTENT.match(text, gap.end(), end)
-    return gap.start() + 1 if rest and rest.end() < end else None
+        return cut
+    is_body = _skip_comments(text, cut[1], end) < end and not _LATER_KEY.search(text, cut[1], end)
+    return cut if is_body and _load_valid(text, start, cut[0]) else None

@@ -102,11 +102,12 @@ def _compile(pattern: str, excepts: bool, anchored: bool) -> Glob:
     if not anchored and "/" not in pattern.rstrip("/"):
         segments.insert(0, True)
     anything: Segment = ((True,),)
-    if pattern.endswith("/"):
+    covers = not anchored or isinstance(segments[-1], str) or segments[-1] is True
+    if segments[-1] is True:
+        segments[-1] = anything  # `src/**` is what lies in `src`, and not a file of that name
+    if pattern.endswith("/") and names:
         segments += [anything, True]
-    elif segments[-1] is True:
-        segments[-1:] = [anything, True]  # `src/**` is what lies in `src`, and not a file of that name
-    elif not anchored or isinstance(segments[-1], str):
+    elif covers:
         segments.append(True)  # a folder covers what is in it
     return excepts, _needle(segments), tuple(segments)
 

@@ -41,7 +41,7 @@ def _json_list(text: str) -> list[str]:
 
 
 def _unbracketed(text: str) -> str:
-    is_list = text.startswith("[") and text.endswith("]") and not re.match(r"\[[^\[\],]*\]/", text)
+    is_list = text.startswith("[") and text.endswith("]") and not re.match(r"\[[^\[\]]*\].", text)
     return text[1:-1] if is_list else text
 
 

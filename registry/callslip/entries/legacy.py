@@ -31,7 +31,10 @@ def guess_encoding(data: bytes) -> str:
 def _candidates(sample: bytes) -> list[str]:
     runs = _HIGH_RUN.findall(sample)
     found = []
-    if sum(map(len, runs)) >= 2 * len(runs):  # Western accents stand alone among ASCII letters
+    lengths = [len(run) for run in runs]
+    if max(lengths, default=0) >= 4 and sum(lengths) >= 2 * len(
+        runs
+    ):  # Western accents come in ones and twos
         if sum(1 for run in runs if _CYRILLIC_WORD.fullmatch(run)) > 0.7 * len(runs):
             found.append("cp1251")
         for encoding, common_part, script in _SCRIPTS:

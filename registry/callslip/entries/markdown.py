@@ -15,10 +15,11 @@ _LINK = re.compile(r"\[\[(?<!\\\[\[)([^\[\]\n|#]{1,200}+)(?:[#|][^\[\]\n]{0,300}
 _NOT_A_NAME = re.compile(
     r"""^\s+\S+\s+\S|^:\w+:$|^["'$]|^[-\d\s.]*,[-\d\s.,]*$|^\W*$"""
 )  # shell, regex, arrays
-_IMPORT = re.compile(r"@(?<!\S@)((?:~/|[\w./])(?:\\ |[^\s`<])*+)")
+_IMPORT = re.compile(r"@(?<!\S@)((?:~/|[./]*+\w)(?:\\ |[^\s`<(])*+)(?!\()")
 _INLINE_MARK = re.compile(r"\\[\\`<]|`+|<!--")
 _BLOCK_BREAK = re.compile(r"\n[ \t>]*+(?=\r?\n|[-*+] |\d{1,9}[.)] |#{1,6} |\||```|~~~|<!--)")
 _BLANK_LINE = re.compile(r"\n[ \t]*+(?=\r?\n)")
+_PASSES = 3
 _GENERATED_BEGIN = "<!-- callslip:begin"
 _GENERATED_END = "<!-- callslip:end -->"
 _LINE_REST = re.compile(r"[ \t]*+(?:\r?\n|\Z)")
@@ -72,10 +73,26 @@ def _numbered(text: str, body_offset: int, matches: list[re.Match[str]]) -> list
 
 
 def _code_and_comments(body: str, points: list[int]) -> tuple[list[Span], list[Span]]:
-    """Whichever of the two opens first holds the other, so they are found in one pass."""
     if not points:
         return [], []
-    blocks = code_blocks(body, points)
+    unfenced = body
+    for _ in range(_PASSES):
+        blocks = code_blocks(unfenced, points)
+        code, comments = _inline(body, points, blocks)
+        # A fence that is left open inside a comment ends with it, so look again without that fence.
+        leak = next(
+            (start for start, end in blocks if inside(comments, start) and not inside(comments, end - 1)),
+            None,
+        )
+        if leak is None:
+            break
+        end = next(end for _, end in comments if end > leak)
+        unfenced = unfenced[:leak] + re.sub(r"[^\n]", "x", unfenced[leak:end]) + unfenced[end:]
+    return code, comments
+
+
+def _inline(body: str, points: list[int], blocks: list[Span]) -> tuple[list[Span], list[Span]]:
+    """All code and all comments. Whichever opens first holds the other, so they are found in one pass."""
     points = [point for point in points if not inside(blocks, point)]
     if not points:
         return blocks, []

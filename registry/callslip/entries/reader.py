@@ -25,7 +25,9 @@ KIND_OF_FORM = {
 _SUFFIX = re.compile(r"(?<=.)(?:\.instructions\.md|\.mdc|\.md|\.markdown)$", re.IGNORECASE)
 _COMMAND_ON_LOAD = re.compile(r"!(?<!\S!)`[^`\n]+`|```!")
 _NOT_PROSE = re.compile(r"[-=*_ ]*$|<[^>]*>$|\[?!\[|\||@\S+$")  # rules, tags, badges, tables, imports
+_NO_TYPE = ("missing-type", "there is no `type`")
 _SUMMARY_LENGTH = 200
+_MOST_PROBLEMS = 20
 
 
 def read_entry(path: str, form: str, data: bytes | None = None) -> tuple[Entry | None, list[Problem]]:
@@ -52,7 +54,17 @@ def read_entry(path: str, form: str, data: bytes | None = None) -> tuple[Entry |
         _report_faults(keys)
         _read_name(entry, keys, form)
         _read_keys(entry, keys, body)
-    return entry, sorted(keys.problems, key=lambda problem: problem.line)
+    return entry, _first_problems(keys.problems)
+
+
+def _first_problems(problems: list[Problem]) -> list[Problem]:
+    """In the order of their lines. Of a flood, the errors and earliest warnings stay, and the rest are counted."""
+    problems.sort(key=lambda problem: (problem.severity != "error", problem.line))
+    shown, rest = problems[:_MOST_PROBLEMS], problems[_MOST_PROBLEMS:]
+    if rest:
+        message = f"{len(rest):,} more problems in this file are not shown; mend the others first"
+        shown.append(Problem(rest[0].path, rest[0].line, "too-many-problems", "warning", message))
+    return sorted(shown, key=lambda problem: problem.line)
 
 
 def _read_body(entry: Entry, text: str, offset: int) -> str:
@@ -131,9 +143,6 @@ def _read_memory_keys(entry: Entry, keys: Keys) -> None:
     entry.supersedes = tuple(name.strip("[]") for name in keys.items("supersedes"))
     entry.refs = keys.items("refs")
     entry.source = keys.text("source")
-
-
-_NO_TYPE = ("missing-type", "there is no `type`")
 
 
 def _summary(body: str) -> str:

@@ -16,9 +16,13 @@ RAW = "raw"  # the style of a value that was taken as it stands
 KEY = re.compile(
     r"""(?P<key>"[^"\n]+"|'[^'\n]+'|\w[\w.$/-]*+)[ \t]*+:(?=\s|\Z)|(?P<tight>[a-z][\w-]*+)[:：](?!//)"""
 )
+MAIN_KEY = re.compile(r"(?:name|description|type|metadata|paths|globs|applyTo|alwaysApply):")
+_COMPLETE_PAIR = re.compile(r"""[\w-]+: +(?:[^\s|>{\["'#].*|".*"|'.*')""")
 _LINE = re.compile(r"^([ \t\xa0\u3000]*+)(\S.*)", re.MULTILINE)
 _ITEM = re.compile(r"-(?=\s|\Z)")
 _COMMENT = re.compile(r"(?<!\S)#.*")
+_BAD_INDENT = "its indent is uneven, or is not made of spaces"
+_BAD_COLON = "the key lacks a plain colon and space"
 _DEEPEST = 3  # no key that we read lies deeper, and each level parses its text again
 
 
@@ -48,11 +52,17 @@ class Recovery:
 
     def _mapping(self, start: int, end: int, parent: KeyPath) -> dict[str, Value]:
         fields: dict[str, Value] = {}
+        indent = None
         for first, stop in self._chunks(start, end, KEY):
             key = KEY.match(self.text, first.start(2), stop)
             if key is None:
                 self._fault(first.start(), "invalid-yaml", "this line is ignored; write it as `key: value`")
                 continue
+            indent = first[1] if indent is None else indent
+            if first[1] != indent:
+                self._fault(
+                    first.start(), "invalid-yaml", "this key is out of line; indent it like the others"
+                )
             for name, value in self._pairs(first.start(), key, stop, parent).items():
                 if name in fields:
                     self.repeats.append(((*parent, name), key.start()))
@@ -74,9 +84,11 @@ class Recovery:
 
     def _pairs(self, start: int, key: re.Match[str], end: int, parent: KeyPath) -> dict[str, Value]:
         try:
+            if self.text[start : key.start()].strip(" "):
+                raise YamlError("invalid-yaml", _BAD_INDENT)
             document = load(self.text, start, end, parent)
             if not isinstance(document.value, dict) or key["tight"]:
-                raise YamlError("invalid-yaml", "the key needs a colon and a space after it")
+                raise YamlError("invalid-yaml", _BAD_COLON)
         except YamlError as error:
             return self._salvage(key, end, parent, error)
         self.places.update(document.places)
@@ -117,7 +129,9 @@ class Recovery:
 def _continues(first: re.Match[str], line: re.Match[str], opener: re.Pattern[str]) -> bool:
     """Whether `line` belongs to the key or item that begins on the line `first`."""
     if len(line[1]) > len(first[1]):
-        return True
+        if opener is _ITEM:
+            return not _ITEM.match(line[2])
+        return not (MAIN_KEY.match(line[2]) and _COMPLETE_PAIR.fullmatch(first[2].rstrip()))
     if line[2].startswith(("<<<<<<<", "=======", ">>>>>>>")):
         return False
     return not opener.match(line[2])
@@ -139,13 +153,14 @@ def _advice(name: str, value: Value, error: YamlError) -> str:
     if error.code == "yaml-alias":
         return f"`{name}` is read as text, since {error}; write the value out, or put it in quotes"
     cause, remedy = str(error), "put the value in quotes"
-    first = value[0] if isinstance(value, list) and value else value
-    if isinstance(value, dict) or ("character that cannot start" in cause and str(first)[:1] not in "`@%"):
-        remedy = "indent it evenly, with spaces"
-    elif "a colon and a space" in cause:
+    texts = [text for text in (value if isinstance(value, list) else [value]) if isinstance(text, str)]
+    special = next((text[0] for text in texts if text.startswith(tuple("*&!`@%[{"))), "")
+    if cause == _BAD_COLON:
         remedy = f"write `{name}: `"
-    elif "alphabetic or numeric" in cause:
-        cause = "it begins with `*` or `&`"
+    elif cause == _BAD_INDENT or not (special or isinstance(value, str)):
+        cause, remedy = _BAD_INDENT, "indent it with spaces"
+    elif special:
+        cause = f"it begins with {special!r}"
     elif "mapping values" in cause:
-        cause = "it holds `: `"
+        cause = "it holds ': '"
     return f"`{name}` is not valid YAML ({cause}), so stricter tools may drop the file; {remedy}"

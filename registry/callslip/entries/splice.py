@@ -83,7 +83,8 @@ class Splicer:
         at = self._line_end(place.end)
         if siblings:
             return self._with(at, at, lines)
-        return self._with(place.value_start, at, self.text[place.end : at] + lines)  # drops a `null`
+        after_colon = len(self.text[: place.value_start].rstrip())
+        return self._with(after_colon, at, self.text[place.end : at] + lines)  # drops a `null`
 
     def remove(self, path: KeyPath) -> str:
         place = self.frontmatter.places[path]

@@ -13,6 +13,7 @@ Value: TypeAlias = "str | list[Value] | dict[str, Value]"
 KeyPath = tuple[str, ...]
 
 _HANDLER = YAMLHandler()
+_TOO_DEEP = f"it nests over the limit of {NESTING_DEPTH} deep"
 _NULLS = ("~", "null", "Null", "NULL")
 
 
@@ -74,7 +75,7 @@ class _TextLoader(SafeLoader):  # type: ignore[misc, valid-type]
         if isinstance(event, yaml.ScalarEvent):
             return self._scalar(event)
         if depth >= NESTING_DEPTH:
-            raise YamlError("nesting-too-deep", f"it nests over the limit of {NESTING_DEPTH} deep")
+            raise YamlError("nesting-too-deep", _TOO_DEEP)
         if isinstance(event, yaml.SequenceStartEvent):
             return self._sequence(event, depth + 1)
         return self._mapping(event, path, depth + 1)
@@ -125,7 +126,10 @@ def load(text: str, start: int, end: int, parent: KeyPath = ()) -> Document:
     try:
         document: Document = _HANDLER.load(source, Loader=_TextLoader)
     except yaml.MarkedYAMLError as error:
-        raise YamlError("invalid-yaml", error.problem or "it cannot be parsed") from None
+        problem = error.problem or "it cannot be parsed"
+        if "depth" in problem:  # the scanner looks ahead, and may meet its own limit before we meet ours
+            raise YamlError("nesting-too-deep", _TOO_DEEP) from None
+        raise YamlError("invalid-yaml", problem) from None
     except (yaml.YAMLError, UnicodeError):
         raise YamlError("invalid-yaml", "it holds a control character") from None
     return document
