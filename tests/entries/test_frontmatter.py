@@ -60,6 +60,13 @@ def test_a_key_with_a_stray_indent_is_still_a_key():
     assert faults(found) == [(3, "invalid-yaml")]
 
 
+@pytest.mark.parametrize("block", ["\ta: 1\n  b: 2\n  c: 3", "  a: 1\n\t\t\tb: 2\n  c: 3"])
+def test_keys_indented_with_both_tabs_and_spaces_are_siblings(block):
+    found = read(f"metadata:\n{block}")
+    assert found.fields["metadata"] == {"a": "1", "b": "2", "c": "3"}
+    assert {fault.code for fault in found.faults} == {"invalid-yaml"}
+
+
 def test_a_hash_is_text_only_in_a_description():
     found = read("name: a # note\ndescription: Fixes\n  bug #12 now")
     assert (found.get("name"), found.get("description")) == ("a", "Fixes bug #12 now")
@@ -101,6 +108,7 @@ def test_the_nesting_limit_costs_one_key():
         ("---\nname: a\n--\nBody", ["unclosed-frontmatter"]),
         ("\n\n---\nname: a\n---\nBody", ["frontmatter-not-first"]),
         ("<!-- licence -->\n---\nname: a\n---\nBody", ["frontmatter-not-first"]),
+        ("````skill\n---\nname: a\n---\nBody\n````", ["frontmatter-not-first"]),
         ("---\nname: a\n\nBody", ["unclosed-frontmatter"]),
         ("---\nname: a\nBody", ["unclosed-frontmatter"]),
         ("---\nname: a\n\nBody\n\n---\n\nMore", ["unclosed-frontmatter"]),

@@ -51,6 +51,12 @@ def test_a_bad_value_costs_only_its_key(line):
     )
 
 
+@pytest.mark.parametrize("date", ["2026-3-15", "15 Mar 2026", "March 15, 2026", "15.03.2026", "3/15/2026"])
+def test_values_as_people_type_them(date):
+    entry, problems = read("memory", f"type: Ｕser.\nexpires: {date}")
+    assert (entry.type, entry.expires, problems) == ("user", "2026-03-15", [])
+
+
 def test_a_memory_without_a_known_type_is_a_project_memory():
     for keys, problem in (
         ("", (1, "missing-type", "warning")),

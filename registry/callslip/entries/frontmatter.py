@@ -9,7 +9,10 @@ from callslip.entries.recovery import KEY, MAIN_KEY, PROSE_KEYS, RAW, Fault, Rec
 from callslip.entries.yaml_text import Document, KeyPath, Place, Value, YamlError, load
 from callslip.limits import FRONTMATTER_BYTES
 
-_OPENING = re.compile(r"(?P<before>(?:\s|<!--.{0,2000}?-->)*+)-{3,}+[ \t]*+\r?\n", re.DOTALL)
+# Blank lines, a licence comment, or the code fence that a chat put around the file may come first.
+_OPENING = re.compile(
+    r"(?P<before>(?:\s|<!--.{0,2000}?-->)*+(?:`{3,}+\w*+\r?\n)?)-{3,}+[ \t]*+\r?\n", re.DOTALL
+)
 _CLOSING = re.compile(r"\n(?:-{3,}+|\.\.\.)[ \t]*+(?:\r?\n|\Z)")
 _FIRST_CONTENT = re.compile(r"(?:\s|#[^\n]*+)*+")
 _PROSE_AFTER_GAP = re.compile(r"\n[ \t\r]*+\n(?![ \t\r\n]|[a-z][\w-]*+:)")

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import re
+import unicodedata
+from contextlib import suppress
 from datetime import UTC, datetime
 
 from callslip.entries.frontmatter import Frontmatter
@@ -14,6 +16,7 @@ from callslip.entries.yaml_text import Value
 _TRUE, _FALSE = ("true", "yes", "on", "1"), ("false", "no", "off", "0")
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
 _LOOSE_DATE = re.compile(r"^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?!\d)")
+_DATE_LAYOUTS = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y")
 _QUOTES = "\"'“”‘’"
 
 
@@ -49,6 +52,17 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] in _QUOTES and text[-1] in _QUOTES else text
 
 
+def _as_iso(written: str) -> str:
+    """Respell a date that can mean only one day. 01/02/2026 can mean two, and is left to be refused."""
+    days = set()
+    for layout in _DATE_LAYOUTS if not written[:4].isdigit() else ():
+        with suppress(ValueError):
+            days.add(datetime.strptime(written.replace(",", ""), layout).date().isoformat())
+    if len(days) == 1:
+        return days.pop()
+    return _LOOSE_DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", written)
+
+
 class Keys:
     """The keys of one file, and the problems found in it so far."""
 
@@ -76,8 +90,12 @@ class Keys:
             value = self.frontmatter.text[place.value_start : place.end]
         return one_line(value) if isinstance(value, str) else ""
 
+    def word(self, key: str) -> str:
+        """The value as a keyword, without the capitals, full-width letters or full stop that typing adds."""
+        return unicodedata.normalize("NFKC", self.text(key)).lower().strip(_QUOTES).removesuffix(".")
+
     def flag(self, key: str, severity: str = "warning") -> bool | None:
-        word = self.text(key).lower()
+        word = self.word(key)
         if word in _TRUE or word in _FALSE:
             return word in _TRUE
         if word:
@@ -95,7 +113,7 @@ class Keys:
         return tuple(dict.fromkeys(filter(None, map(one_line, as_list(value)))))
 
     def number(self, key: str, allowed: range, default: int) -> int:
-        word = self.text(key)
+        word = self.word(key)
         if word in map(str, allowed):
             return int(word)
         if word:
@@ -107,7 +125,7 @@ class Keys:
         written = self.text(key)
         if not written:
             return ""
-        padded = _LOOSE_DATE.sub(lambda date: f"{date[1]}-{date[2]:0>2}-{date[3]:0>2}", written)
+        padded = _as_iso(written)
         try:
             moment = datetime.fromisoformat(padded.removesuffix(" UTC"))
             if not keep_time or len(padded) <= len("YYYY-MM-DD"):

@@ -58,7 +58,7 @@ def read_entry(path: str, form: str, data: bytes | None = None) -> tuple[Entry |
 
 
 def _first_problems(problems: list[Problem]) -> list[Problem]:
-    """In the order of their lines. Of a flood, the errors and earliest warnings stay, and the rest are counted."""
+    """By line. Of a flood, the errors and the earliest warnings stay, and the rest are counted."""
     problems.sort(key=lambda problem: (problem.severity != "error", problem.line))
     shown, rest = problems[:_MOST_PROBLEMS], problems[_MOST_PROBLEMS:]
     if rest:
@@ -130,9 +130,9 @@ def _read_keys(entry: Entry, keys: Keys, body: str) -> None:
 
 
 def _read_memory_keys(entry: Entry, keys: Keys) -> None:
-    written = keys.text("type")
-    entry.type = written.lower() if written.lower() in MEMORY_TYPES else "project"
-    if written.lower() != entry.type:
+    written = keys.word("type")
+    entry.type = written if written in MEMORY_TYPES else "project"
+    if written != entry.type:
         code, fault = ("unknown-type", f"the type {written[:60]!r} is unknown") if written else _NO_TYPE
         keys.report("type", code, f"{fault}, so it counts as project; use one of {', '.join(MEMORY_TYPES)}")
     entry.importance = keys.number("importance", range(1, 6), Entry.importance)

@@ -128,7 +128,7 @@ class Recovery:
 
 def _continues(first: re.Match[str], line: re.Match[str], opener: re.Pattern[str]) -> bool:
     """Whether `line` belongs to the key or item that begins on the line `first`."""
-    if len(line[1]) > len(first[1]):
+    if line[1] != first[1] and line[1].startswith(first[1]):  # a tab is neither more nor less than spaces
         if opener is _ITEM:
             return not _ITEM.match(line[2])
         return not (MAIN_KEY.match(line[2]) and _COMPLETE_PAIR.fullmatch(first[2].rstrip()))

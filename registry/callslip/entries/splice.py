@@ -70,7 +70,7 @@ class Splicer:
             pair = _json({new[0]: value if len(new) == 1 else {new[1]: value}})[1:-1]
             at = siblings[-1].end if siblings else self.text.index("{", self._opening(parent)) + 1
             return self._with(at, at, f", {pair}" if siblings else pair)
-        indent = self._indent(siblings[0].start) if siblings else ""
+        indent = min((self._indent(sibling.start) for sibling in siblings), key=len, default="")
         if not parent:
             lines = "".join(line + self.newline for line in _lines(new, value, indent))
             return self._with(
