@@ -1,4 +1,4 @@
-"""The ranking tables of the index."""
+"""The ranking tables of the index. The hook imports this for the schema, so the work is done elsewhere."""
 
 from __future__ import annotations
 
@@ -9,23 +9,46 @@ if TYPE_CHECKING:
     from callslip.database import Connection
     from callslip.index.ranking.analysis import Batch
 
-FORMAT = 1
+FORMAT = 2  # raise it whenever the same entry would be analysed differently
+
+# A row of `postings` lists the entries, within one block of ids, that hold a term: their ids as ascending
+# 32-bit numbers, and a byte of impact for each.
 SCHEMA = """
-CREATE TABLE profiles (id INTEGER PRIMARY KEY, shelf TEXT, name TEXT, vector BLOB);
-CREATE TABLE postings (
-    shelf TEXT, term TEXT, id INTEGER, impact INTEGER, PRIMARY KEY (shelf, term, id)
-) WITHOUT ROWID;
+CREATE TABLE profiles (
+    id INTEGER PRIMARY KEY, shelf TEXT, label TEXT, importance INTEGER, day INTEGER, vector BLOB
+);
+CREATE INDEX profiles_by_shelf ON profiles (shelf);
+CREATE TABLE wordings (id INTEGER PRIMARY KEY, name BLOB, purpose BLOB, body BLOB);
+CREATE TABLE postings (shelf TEXT, term TEXT, block INTEGER, ids BLOB, impacts BLOB);
+CREATE UNIQUE INDEX postings_by_term ON postings (shelf, term, block);
+CREATE TABLE topics (term TEXT, topic TEXT, PRIMARY KEY (term, topic)) WITHOUT ROWID;
 """
 
 
 def add(db: Connection, batches: Iterable[Batch]) -> None:
+    """Index new entries, within the caller's transaction. It is quickest when their ids ascend."""
+    from callslip.index.ranking.blocks import BlockWriter
+    from callslip.index.ranking.topics import topics_by_term
+
+    if not db.execute("SELECT 1 FROM topics LIMIT 1").fetchone():
+        # Kept in the index so that the hook need not read and stem the list.
+        rows = ((term, topic) for term, topics in topics_by_term().items() for topic in topics)
+        db.executemany("INSERT INTO topics VALUES (?, ?)", rows)
+    writer = BlockWriter(db)
     for batch in batches:
-        db.executemany("INSERT INTO profiles VALUES (?, ?, ?, ?)", batch.entries)
-        for (number, shelf, *_), impacts in zip(batch.entries, batch.terms, strict=True):
-            rows = ((shelf, term, number, impact) for term, impact in impacts.items())
-            db.executemany("INSERT INTO postings VALUES (?, ?, ?, ?)", rows)
+        writer.add(batch.shelves)
+        db.executemany("INSERT INTO profiles VALUES (?, ?, ?, ?, ?, ?)", (row[:6] for row in batch.profiles))
+        db.executemany(
+            "INSERT INTO wordings VALUES (?, ?, ?, ?)", ((row.id, *row[6:]) for row in batch.profiles)
+        )
+    writer.flush()
 
 
 def remove(db: Connection, ids: Collection[int]) -> None:
-    for table in ("profiles", "postings") if ids else ():
-        db.execute(f"DELETE FROM {table} WHERE id IN ({','.join(map(str, ids))})")
+    """Forget entries, within the caller's transaction."""
+    if ids:
+        from callslip.index.ranking.blocks import strike_out
+
+        strike_out(db, ids)
+        for table in ("profiles", "wordings"):
+            db.executemany(f"DELETE FROM {table} WHERE id = ?", zip(ids))

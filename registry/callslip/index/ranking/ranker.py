@@ -2,36 +2,36 @@
 
 from __future__ import annotations
 
-import math
+import time
 
-from callslip.index.ranking import terms, vectors
+from callslip.index.ranking import gates
+from callslip.index.ranking.query import Query
+from callslip.index.ranking.scoring import CANDIDATES, Scorer
+from callslip.index.ranking.shelf import Shelf
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping, Sequence, Set
+    from collections.abc import Mapping, Set
 
     from callslip.database import Connection
+    from callslip.index.ranking.scoring import Candidate
 
+__all__ = ["Query", "Ranked", "rank"]
 
-class Query:
-    """What a prompt asks for."""
-
-    def __init__(self, text: str, *, paths: Sequence[str] = (), previous: str = "") -> None:
-        if len(text) > 4000:
-            text = f"{text[:2000]} {text[-2000:]}"
-        self.words = terms.words(text)
-        self.keywords = terms.keywords_of(text)
+IMPORTANCE_STEP = 0.015
+AGE_COST = 0.04  # the most that age takes from a memory's score
+AGE_HALF_LIFE_DAYS = 180
 
 
 class Ranked:
     """An entry's place in a ranking."""
 
-    def __init__(self, id: int, score: float, terms: list[str]) -> None:
-        self.id = id
+    def __init__(self, candidate: Candidate, score: float, verdict: str = "", reason: str = "") -> None:
+        self.id = candidate.id
         self.score = score
-        self.terms = terms
-        self.verdict = ""
-        self.reason = ""
+        self.terms = candidate.words  # the words of the query that it holds
+        self.verdict = verdict  # "load", "hint" or nothing
+        self.reason = reason
 
 
 def rank(
@@ -44,31 +44,25 @@ def rank(
     boosts: Mapping[int, float] = {},
     limit: int = 10,
 ) -> list[Ranked]:
-    scores: dict[int, float] = {}
-    matched: dict[int, list[str]] = {}
-    possible = 0.0
-    for term, word in {terms.stem(word): word for word in query.keywords}.items():
-        rows = db.execute("SELECT id, impact FROM postings WHERE shelf = ? AND term = ?", (shelf, term))
-        found = [row for row in rows if row[0] not in hidden]
-        idf = math.log(1 + (max(size - len(found), 0) + 10.5) / (len(found) + 0.5))
-        possible += idf
-        for number, impact in found:
-            scores[number] = scores.get(number, 0) + idf * impact / 255
-            matched.setdefault(number, []).append(word)
-    best = sorted(scores.values(), reverse=True)[: max(20, limit)]
-    vector = vectors.table().embed(query.keywords)
-    ranked = []
-    for number, score in scores.items():
-        if score >= best[-1]:
-            name, packed = db.execute("SELECT name, vector FROM profiles WHERE id = ?", (number,)).fetchone()
-            blend = score / best[0] + 1.5 * max(
-                0, vectors.cosine(vector, memoryview(packed).cast("b").tolist())
-            )
-            ranked.append((-blend * boosts.get(number, 1), name, number))
-    results = [Ranked(number, -score, matched[number]) for score, _, number in sorted(ranked)[:limit]]
-    for place, result in enumerate(results):
-        strength = (result.score - 1) * math.sqrt(scores[result.id] / possible)
-        if place < 3 and strength > 0.2:
-            result.verdict = "load" if place == 0 and strength > 0.5 else "hint"
-        result.reason = f"strength {strength:.2f}, where a hint needs 0.20 and a load 0.50"
-    return results
+    """The best entries of a shelf, each with its verdict: at most one to load, and three offered in all.
+
+    The `hidden` entries do not exist for this call, and `size` counts the others. `boosts` multiply scores.
+    """
+    if not size:
+        return []
+    model = gates.model_for(shelf, query)
+    found = Scorer(Shelf(db, shelf, hidden, size), query).candidates(boosts, max(CANDIDATES, limit))
+    for candidate in found:
+        candidate.score = gates.weigh(model["score"], candidate.signals) * boosts.get(candidate.id, 1)
+    # The gates read the plain score: age and importance reorder near ties, but silence nothing.
+    placed = [(candidate, candidate.score * standing(candidate)) for candidate in found if candidate.score]
+    placed.sort(key=lambda pair: -pair[1])
+    verdicts = gates.judge(model, [candidate for candidate, _ in placed], size)
+    return [Ranked(*pair, *verdict) for pair, verdict in zip(placed[:limit], verdicts, strict=False)]
+
+
+def standing(candidate: Candidate) -> float:
+    """What importance and age make of a score."""
+    age = max(0, time.time() // 86_400 - candidate.day) if candidate.day else 0
+    worn: float = 1 - 0.5 ** (age / AGE_HALF_LIFE_DAYS)
+    return (1 + IMPORTANCE_STEP * (candidate.importance - 3)) * (1 - AGE_COST * worn)

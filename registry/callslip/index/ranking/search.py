@@ -1,10 +1,23 @@
 """Search across shelves, and the passage of an entry that answers a query."""
 
+import math
+from collections import Counter
 from collections.abc import Mapping, Set
 
+from callslip import limits
 from callslip.database import Connection
-from callslip.index.ranking import terms
-from callslip.index.ranking.ranker import Query, Ranked, rank
+from callslip.index.ranking import gates, terms, vectors
+from callslip.index.ranking.query import Query
+from callslip.index.ranking.ranker import Ranked, standing
+from callslip.index.ranking.scoring import Candidate, Scorer
+from callslip.index.ranking.shelf import Shelf
+
+CANDIDATES = 40
+RELATED = 0.25  # an entry that shares no word or topic with the query needs this cosine
+NEAR_COPY = 0.95
+FEEDBACK_FROM = 5
+FEEDBACK_WEIGHT = 3.0
+PASSAGE_CHARACTERS = 240
 
 
 def search(
@@ -16,19 +29,86 @@ def search(
     boosts: Mapping[int, float],
     limit: int,
 ) -> list[Ranked]:
-    query = Query(text)
-    found = [
-        result
-        for shelf, size in shelves.items()
-        for result in rank(db, shelf, query, hidden=hidden, size=size, boosts=boosts, limit=limit)
-    ]
-    return sorted(found, key=lambda result: -result.score)[:limit]
+    """The entries most related to `text`, best first. `shelves` counts each one's visible entries."""
+    query = Query(text, whole=True)
+    found: list[Candidate] = []
+    for name, size in sorted(shelves.items()):
+        found += _search_shelf(Shelf(db, name, hidden, size), query, boosts, max(CANDIDATES, 2 * limit))
+    found.sort(key=lambda candidate: -candidate.score)
+    return [Ranked(candidate, candidate.score) for candidate in _thinned(found, limit)]
 
 
 def best_passage(lines: list[tuple[int, str]], text: str) -> tuple[int, str]:
-    wanted = set(map(terms.stem, terms.keywords_of(text)))
-    return max(
-        lines,
-        key=lambda line: len(wanted & set(map(terms.stem, terms.keywords_of(line[1])))),
-        default=(1, ""),
+    """Of numbered lines, the one that best answers `text`, cut to the part around its match."""
+    lines = [(number, line.strip()) for number, line in lines if line.strip()]
+    if not lines:
+        return 1, ""
+    wanted = set(terms.terms_of(text))
+    held = [wanted.intersection(terms.terms_of(line)) for _, line in lines]
+    counts = Counter(term for each in held for term in each)
+    scores = [math.fsum(math.log1p(len(lines) / counts[term]) for term in each) for each in held]
+    number, line = lines[scores.index(max(scores))]
+    return number, _around_match(line, wanted)
+
+
+def _search_shelf(shelf: Shelf, query: Query, boosts: Mapping[int, float], count: int) -> list[Candidate]:
+    candidates = Scorer(shelf, query).candidates(boosts, count, scan=limits.ENTRIES)
+    found = [
+        each
+        for each in candidates
+        if each.words or each.signals["topics"] or each.signals["meaning"] >= RELATED
+    ]
+    if not found:
+        return []
+    for candidate in found:
+        candidate.score = gates.weigh(gates.model_for(shelf.name, query)["score"], candidate.signals)
+    best = max(found, key=lambda candidate: candidate.score)
+    # Each shelf has weights of its own, so their best entries are brought to one scale.
+    scale = gates.weigh(gates.model_for("memory", query)["score"], best.signals) / best.score
+    if shelf.name == "memory":
+        _lift_kindred(found)
+    for candidate in found:
+        candidate.score *= scale * boosts.get(candidate.id, 1) * standing(candidate)
+    return found
+
+
+def _lift_kindred(found: list[Candidate]) -> None:
+    """Favour memories that resemble the best ones: an answer is often spread over several."""
+    leaders = sorted(found, key=lambda candidate: -candidate.score)[:FEEDBACK_FROM]
+    odds = [math.exp(leader.score - leaders[0].score) for leader in leaders]
+    for candidate in found:
+        likeness = sum(
+            chance
+            * max(0.0, vectors.cosine(leader.vector, candidate.vector))
+            * (0.5 if leader is candidate else 1)
+            for leader, chance in zip(leaders, odds, strict=True)
+        )
+        candidate.score += FEEDBACK_WEIGHT * likeness / sum(odds)
+
+
+def _thinned(found: list[Candidate], limit: int) -> list[Candidate]:
+    """Drop copies. Near copies only give way to others: a number or a "not" may be what differs."""
+    distinct: list[Candidate] = []
+    near: list[Candidate] = []
+    wordings = set()
+    for candidate in found:
+        wording = (candidate.purpose, candidate.body)
+        if len(distinct) == limit or (any(wording) and wording in wordings):
+            continue
+        wordings.add(wording)
+        alike = any(
+            vectors.cosine(candidate.vector, kept.vector) >= NEAR_COPY for kept in distinct[-CANDIDATES:]
+        )
+        (near if alike else distinct).append(candidate)
+    return sorted(distinct + near[: limit - len(distinct)], key=lambda candidate: -candidate.score)
+
+
+def _around_match(line: str, wanted: set[str]) -> str:
+    if len(line) <= PASSAGE_CHARACTERS:
+        return line
+    starts = range(0, len(line) - PASSAGE_CHARACTERS // 2, PASSAGE_CHARACTERS // 2)
+    start = max(
+        starts, key=lambda at: len(wanted.intersection(terms.terms_of(line[at : at + PASSAGE_CHARACTERS])))
     )
+    end = start + PASSAGE_CHARACTERS
+    return f"{'…' if start else ''}{line[start:end].strip()}{'…' if end < len(line) else ''}"

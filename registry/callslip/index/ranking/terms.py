@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import unicodedata
+import zlib
 
 import Stemmer
 
-STOP_WORDS = frozenset(
-    """a about after all also am an and any are as at be because been before being both but by can could d
-    did didn do does doesn doing don each for from had has have having he her here hers him his how i if im
-    in into is isn it its just let ll m me my no nor not now of on or our ours please re s she should so some
-    such t than that the their them then there these they this those to too us ve very was we were what
-    whats when where which while who whom why will with would you your yours""".split()  # noqa: SIM905
-)
+from callslip.index.ranking.wordlists import EVERYDAY, IRREGULAR, STOP_CHARACTERS, STOP_WORDS
+
 LONGEST_WORD = 40
 
 _BREAKS = bytes(byte if byte > 127 or chr(byte).isalnum() else 32 for byte in range(256))
@@ -24,11 +19,73 @@ def chunks(text: str) -> list[bytes]:
     return text.encode(errors="replace").translate(_BREAKS).split()
 
 
-def runs(chunk: bytes) -> list[str]:
+def words(text: str) -> list[str]:
+    """The lower-cased whole words of `text`, in order. Each CJK character is a word."""
+    found: list[str] = []
+    for chunk in chunks(text):
+        for run in _runs(chunk):
+            if is_cjk(run[0]):
+                found.extend(run)
+            else:
+                found.append(run.lower())
+    return found
+
+
+def tokens(chunk: bytes) -> list[str]:
+    """What a chunk is matched by: its words, the parts of an identifier, and CJK character pairs."""
+    found = []
+    for run in _runs(chunk):
+        if is_cjk(run[0]):
+            found += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
+        elif len(run) <= LONGEST_WORD:
+            found += map(str.lower, (run, *_humps(run)))
+    return found
+
+
+def tokens_of(text: str) -> list[str]:
+    return [token for chunk in chunks(text) for token in tokens(chunk)]
+
+
+def is_keyword(token: str) -> bool:
+    return token not in STOP_WORDS and (token.isascii() or STOP_CHARACTERS.isdisjoint(token))
+
+
+def is_everyday(token: str, term: str) -> bool:
+    """Whether a keyword says little: a word of every prompt, a single character or a small number."""
+    return token in EVERYDAY or term in EVERYDAY or len(token) <= (2 if token.isdigit() else 1)
+
+
+def stem(token: str) -> str:
+    return _stem(IRREGULAR.get(token, token))  # type: ignore[no-any-return]
+
+
+def terms_of(text: str) -> list[str]:
+    return [stem(token) for token in tokens_of(text) if is_keyword(token)]
+
+
+def characters(term: str) -> list[str]:
+    """The characters of a CJK pair, as terms of their own: words that share one are often related."""
+    return [f"#{character}" for character in term] if is_cjk(term[0]) else []
+
+
+def code(term: str) -> bytes:
+    """Two bytes that stand for a term. A text is kept as a string of them, to look for word pairs in."""
+    return zlib.crc32(term.encode()).to_bytes(4)[:2]
+
+
+def is_cjk(character: str) -> bool:
+    return character >= "\u3040" and (
+        character <= "\u9fff" or "\uac00" <= character <= "\ud7a3" or "\U00020000" <= character < "\U00040000"
+    )
+
+
+def _runs(chunk: bytes) -> list[str]:
     """The words of a chunk, in their own case; a stretch of Chinese, Japanese or Korean is one."""
     text = chunk.decode()
     if text.isascii():
         return [text]
+    import unicodedata
+
     spaced = []
     inside = False
     for character in unicodedata.normalize("NFKC", text):
@@ -39,47 +96,8 @@ def runs(chunk: bytes) -> list[str]:
     return [run for run in "".join(spaced).split() if run[0].isalnum()]
 
 
-def is_cjk(character: str) -> bool:
-    return character >= "\u3040" and (
-        character <= "\u9fff"
-        or "\uac00" <= character <= "\ud7a3"
-        or "\U00020000" <= character <= "\U0003ffff"
-    )
-
-
-def words(text: str) -> list[str]:
-    """The lower-cased whole words of `text`, in order. Each CJK character is a word."""
-    found: list[str] = []
-    for chunk in chunks(text):
-        for run in runs(chunk):
-            if is_cjk(run[0]):
-                found.extend(run)
-            else:
-                found.append(run.lower())
-    return found
-
-
-def keywords(chunk: bytes) -> list[str]:
-    """What a chunk is matched by: its words but for stop words, an identifier's parts, CJK pairs."""
-    found = []
-    for run in runs(chunk):
-        if is_cjk(run[0]):
-            found += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
-        elif len(run) <= LONGEST_WORD:
-            found += [word for word in map(str.lower, (run, *_humps(run))) if word not in STOP_WORDS]
-    return found
-
-
-def stem(keyword: str) -> str:
-    return _stem(keyword)  # type: ignore[no-any-return]
-
-
-def keywords_of(text: str) -> list[str]:
-    return [keyword for chunk in chunks(text) for keyword in keywords(chunk)]
-
-
 def _humps(word: str) -> list[str]:
-    """The parts of `getHTTPResponse`; none for a plain word."""
+    """The parts of `getHTTPResponse`; none for a plain word, or for a plural such as `APIs`."""
     if word[1:].islower() or word.isupper() or word.isdigit():
         return []
     starts = [

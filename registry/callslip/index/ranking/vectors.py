@@ -13,15 +13,18 @@ import zlib
 
 from callslip.errors import StorageError
 from callslip.folders import shipped
+from callslip.index.ranking.terms import is_cjk
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
+    from collections.abc import Mapping, Sequence
 
 DIMENSIONS = 256
+# An entry's vector is stored as bytes: CENTRE + RADIUS * the unit vector. An empty one means no vector.
+CENTRE = 128
+RADIUS = 400
 _MAGIC = b"callslip vectors 1\n".ljust(32, b"\0")
 _SLOTS = 1 << 16
-_LONGEST_PIECE = 16
 
 
 class Table:
@@ -35,7 +38,7 @@ class Table:
         count = self._take(4).cast("I")[0]
         self._slots = self._take(2 * _SLOTS).cast("H")
         self._ends = self._take(4 * (count + 1)).cast("I")
-        self.scales = self._take(4 * count).cast("f")
+        self._scales = self._take(4 * count).cast("f")
         self.rows = self._take(DIMENSIONS * count).cast("b")
         self._texts = self._rest
 
@@ -43,7 +46,8 @@ class Table:
         taken, self._rest = self._rest[:size], self._rest[size:]
         return taken
 
-    def _find(self, piece: bytes) -> int | None:
+    def _find(self, text: str) -> int | None:
+        piece = text.encode()
         slot = zlib.crc32(piece) % _SLOTS
         while number := self._slots[slot]:
             if self._texts[self._ends[number - 1] : self._ends[number]] == piece:
@@ -51,27 +55,42 @@ class Table:
             slot = (slot + 1) % _SLOTS
         return None
 
-    def pieces(self, word: str) -> list[int]:
-        """The rows that spell `word`, by longest match. Characters that the table lacks are passed over."""
-        found = []
-        rest = " " + word
-        while rest:
-            for size in range(min(len(rest), _LONGEST_PIECE), 0, -1):
-                if (row := self._find(rest[:size].encode())) is not None:
-                    found.append(row)
-                    break
-            rest = rest[size:]
-        return found
+    def knows(self, word: str) -> bool:
+        """Whether `word` is frequent enough to have a row of its own."""
+        return self._find(" " + word) is not None
 
-    def embed(self, words: Iterable[str]) -> list[float]:
-        """The sum of the words' vectors."""
+    def pieces(self, word: str) -> list[int]:
+        """The rows that spell `word`, by byte-pair encoding: rows are in the order in which pairs merge."""
+        if (whole := self._find(" " + word)) is not None:
+            return [whole]
+        parts = [" ", *word]
+        merged = [self._find(parts[at] + parts[at + 1]) for at in range(len(word))]
+        while choices := [(row, at) for at, row in enumerate(merged) if row is not None]:
+            at = min(choices)[1]
+            parts[at] += parts.pop(at + 1)
+            del merged[at]
+            for near in range(max(at - 1, 0), min(at + 1, len(merged))):
+                merged[near] = self._find(parts[near] + parts[near + 1])
+        return [row for part in parts if (row := self._find(part)) is not None]
+
+    def embed(self, weights: Mapping[str, float]) -> list[float]:
+        """The weighted sum of the words' vectors, scaled and shifted as an entry's stored bytes are."""
         total = [0.0] * DIMENSIONS
-        for word in words:
-            for row in self.pieces(word):
-                scale = self.scales[row]
+        for word, weight in weights.items():
+            for row, factor in self.spelling(word):
+                scale = weight * factor
                 values = self.rows[row * DIMENSIONS : (row + 1) * DIMENSIONS]
                 total = [held + scale * value for held, value in zip(total, values, strict=True)]
-        return total
+        length = math.hypot(*total)
+        return [CENTRE + RADIUS * value / length for value in total] if length else []
+
+    def spelling(self, word: str) -> list[tuple[int, float]]:
+        """A word's vector as rows and their factors. The table says little of CJK or of numbers."""
+        if is_cjk(word[0]) or word.isdigit():
+            return []
+        rows = self.pieces(word)
+        # Summed at full weight, the many pieces of a rare word would drown the words around it.
+        return [(row, self._scales[row] / len(rows) ** 0.3) for row in rows]
 
 
 _loaded: list[Table] = []
@@ -84,8 +103,5 @@ def table() -> Table:
 
 
 def cosine(first: Sequence[float], second: Sequence[float]) -> float:
-    # math.dist and math.hypot loop in C, several times faster than a dot product written here.
-    one, other = math.hypot(*first), math.hypot(*second)
-    if not one or not other:
-        return 0.0
-    return (one * one + other * other - math.dist(first, second) ** 2) / (2 * one * other)
+    """Of two vectors in stored form. math.dist loops in C, far faster than a dot product written here."""
+    return 1 - (math.dist(first, second) / RADIUS) ** 2 / 2 if first and second else 0.0

@@ -1,0 +1,127 @@
+"""The ranker's signals for labelled prompts, on whole suites and on random parts of them."""
+
+import random
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.suites import OWN, Prompt, Suite, read_prompts, read_suite
+from callslip import database
+from callslip.entries.model import Entry
+from callslip.index.ranking import postings
+from callslip.index.ranking.analysis import analyse
+from callslip.index.ranking.query import Query
+from callslip.index.ranking.scoring import Scorer
+from callslip.index.ranking.shelf import Shelf
+
+FOLDS = 4
+DRAWS = {1: 60, 3: 30, 8: 12, 20: 8, 60: 4}  # how often a library of each size is drawn
+MAIN = "main"  # the suite on which a model's thresholds are set
+DRAWN = "drawn"
+ABSENT = "absent"  # prompts whose entry was not drawn: a hint is harmless, a load is wrong
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One prompt against one library."""
+
+    prompt: Prompt
+    group: str
+    weight: float
+    fold: int
+    size: int
+    names: list[str]
+    signals: list[dict[str, float]]
+
+
+class Library:
+    """A suite's entries in an index of their own."""
+
+    def __init__(self, suite: Suite) -> None:
+        self.suite = suite
+        self._names = [entry["name"] for entry in suite.entries]
+        documents = [
+            (
+                Entry(
+                    id=id,
+                    kind=suite.kind,
+                    name=row["name"],
+                    path="",
+                    description=row["description"],
+                    created=row.get("date", ""),
+                ),
+                row["body"],
+            )
+            for id, row in enumerate(suite.entries)
+        ]
+        self._db = database.connect(database.MEMORY, [postings.SCHEMA])
+        postings.add(self._db, [analyse(documents)])
+        # Where a suite has several sources, each is a fold; other prompts are dealt out in turn.
+        sources = sorted({prompt.source for prompt in suite.firing})
+        self._folds = {source: fold for fold, source in enumerate(sources)} if len(sources) == FOLDS else {}
+
+    def trials(
+        self, prompts: list[Prompt], group: str, weight: float, shown: set[str] | None = None
+    ) -> list[Trial]:
+        hidden = {id for id, name in enumerate(self._names) if shown and name not in shown}
+        shelf = Shelf(self._db, self.suite.kind, hidden, len(self._names) - len(hidden))
+        found = []
+        for prompt in prompts:
+            candidates = Scorer(shelf, Query(prompt.text)).candidates({})
+            fold = self._folds.get(prompt.source, zlib.crc32(prompt.text.encode()) % FOLDS)
+            names, signals = (
+                [self._names[each.id] for each in candidates],
+                [each.signals for each in candidates],
+            )
+            found.append(Trial(prompt, group, weight, fold, shelf.size, names, signals))
+        return found
+
+    def drawn(self, weight: float) -> list[Trial]:
+        """Trials on small libraries, which most people have."""
+        chance = random.Random(1)
+        found = []
+        for size, repeats in DRAWS.items():
+            for _ in range(repeats if size < len(self._names) else 0):
+                shown = set(chance.sample(self._names, size))
+                firing = [prompt for prompt in self.suite.firing if prompt.relevant & shown]
+                absent = [prompt for prompt in self.suite.firing if not prompt.relevant & shown]
+                silent = chance.sample(self.suite.silent, min(len(self.suite.silent), 600 // repeats))
+                found += self.trials(firing + silent, DRAWN, weight, shown)
+                found += self.trials(
+                    chance.sample(absent, min(len(absent), 2 + len(firing) // 4)), ABSENT, weight, shown
+                )
+        return found
+
+
+def gather(data: Path) -> dict[str, list[Trial]]:
+    """The trials for each model. `recall`, `noise` and `tasks` are never fitted on."""
+    triggers, crowded, metatool = (
+        Library(read_suite(data / "routing" / name)) for name in ("triggers", "crowded", "metatool")
+    )
+    chinese = Library(read_suite(data / "coding" / "chinese"))
+    memories, own = (
+        Library(read_suite(folder, "memory")) for folder in (data / "coding" / "memories", OWN / "memories")
+    )
+    idle = read_prompts(OWN / "silent.jsonl")
+    # Silent prompts are shorter than the rest. Run together they are longer, so length tells a gate nothing.
+    chance = random.Random(1)
+    pool = [prompt.text for prompt in idle + triggers.suite.silent + memories.suite.silent]
+    idle += [Prompt(". ".join(chance.sample(pool, chance.randint(2, 4)))) for _ in range(60)]
+    return {
+        "skill": [
+            *triggers.trials(triggers.suite.prompts, MAIN, 1),
+            *triggers.trials(idle + memories.suite.silent, "idle", 1),
+            *triggers.drawn(0.3),
+            # Unlabelled skills and noisy labels make many of these two suites' misses fair answers.
+            *crowded.trials(crowded.suite.firing + crowded.suite.silent, "crowded", 0.3),
+            *metatool.trials(metatool.suite.firing, "metatool", 0.5),
+            *crowded.trials(read_prompts(OWN / "casual.jsonl"), "casual", 1),
+        ],
+        "memory": [
+            *memories.trials(memories.suite.prompts, MAIN, 1),
+            *memories.trials(idle, "idle", 0.5),
+            *memories.drawn(0.1),
+            *own.trials(own.suite.prompts, "second project", 1),
+        ],
+        "cjk": [*chinese.trials(chinese.suite.prompts, MAIN, 1), *chinese.drawn(0.1)],
+    }
