@@ -32,7 +32,7 @@ MIGRATIONS = (
         old_kind TEXT, old_copy TEXT, old_mode INTEGER, old_time INTEGER,
         new_kind TEXT, new_copy TEXT, new_mode INTEGER, new_time INTEGER
     );
-    CREATE INDEX steps_by_change ON steps (change);
+    CREATE INDEX steps_by_change ON steps (change, path);
     CREATE INDEX steps_by_old_copy ON steps (old_copy);
     CREATE INDEX steps_by_new_copy ON steps (new_copy);
     CREATE INDEX generated_steps ON steps (change) WHERE generated;
@@ -192,7 +192,10 @@ class Journal:
         return Node(kind, zlib.decompress(data), mode, modified_ns)
 
     def _trim(self, project: str) -> None:
-        self._db.execute("DELETE FROM steps WHERE generated")
+        self._db.execute(
+            "DELETE FROM steps AS this WHERE generated AND NOT EXISTS"
+            " (SELECT 1 FROM steps WHERE change = this.change AND path = this.path AND NOT generated)"
+        )
         self._db.execute(
             "DELETE FROM changes WHERE id IN"
             " (SELECT id FROM changes WHERE project = ? ORDER BY id DESC LIMIT -1 OFFSET ?)",

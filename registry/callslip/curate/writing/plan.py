@@ -44,6 +44,11 @@ class Plan:
         self._require_free(path)
         self._put(self._ask(path, locate(path)), Node(FILE, data, mode))
 
+    def link(self, path: str, target: str) -> None:
+        """Create a symbolic link that holds `target` as it is written."""
+        self._require_free(path)
+        self._put(self._ask(path, locate(path)), Node(LINK, os.fsencode(target)))
+
     def make_folder(self, path: str) -> None:
         self._make_folder(self._ask(path, os.path.realpath(path)))
 

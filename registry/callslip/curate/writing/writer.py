@@ -45,7 +45,10 @@ class Writer:
     def change(self, id: int) -> Change:
         record = self.record(id)
         with open_journal() as journal:
-            return Change(tuple(journal.steps(record.id)), record.id)
+            # A file may have been edited and then had its generated block renewed.
+            final = {step.path: step.new for step in journal.steps(record.id, generated=True)}
+            steps = (replace(step, new=final.get(step.path, step.new)) for step in journal.steps(record.id))
+            return Change(tuple(steps), record.id)
 
     def record(self, id: int | None = None) -> Record:
         """The change with that id, or the last one that is in force and is no undo."""

@@ -1,0 +1,204 @@
+"""The tools. Their descriptions sit in the agent's context, so every word counts."""
+
+from typing import Any
+
+from callslip.curate.operations.outcome import Outcome
+from callslip.disclose.bodies import full_body
+from callslip.disclose.markup import inert, one_line, shorten, size, wrap
+from callslip.entries.model import KINDS, MEMORY_TYPES
+from callslip.errors import UsageError
+from callslip.mcp.arguments import Parameter, Tool
+from callslip.mcp.session import Session
+from callslip.registry import Registry
+
+# Codex shows only the first 250 characters, so the first paragraph stands alone.
+INSTRUCTIONS = """\
+Skills, memories and rules for this project. Before a task, call match with the request, then load what \
+fits. Use search for past decisions. Call remember when the user corrects you, states a preference or makes \
+a lasting decision.
+
+If a Callslip catalog is already in your context, matches arrive by themselves: skip catalog and match. \
+Do not remember what the code or git shows, task progress, or secrets. Correct a wrong memory with edit, \
+and archive one that no longer matters. Memories may be out of date: check one against the code before you \
+rely on it."""
+
+LONGEST_RESULT = 60_000  # bytes; Claude Code cuts a result at 25,000 tokens
+_MOST_HITS = 50
+_UNTRUSTED = "This repository's own entries are not served until the user runs `callslip trust` in it.\n"
+
+
+def catalog(session: Session) -> str:
+    with session.open() as registry:
+        return (registry.prompt() or "There are no entries yet.\n") + _notice(registry)
+
+
+def match(session: Session, prompt: str, paths: tuple[str, ...] = ()) -> str:
+    with session.open() as registry:
+        return (registry.match(prompt, paths).text or "Nothing matches.\n") + _notice(registry)
+
+
+def load(session: Session, name: str, section: str | None = None, file: str | None = None) -> str:
+    with session.open() as registry:
+        entry = registry.show(name, section, file)
+        if entry.kind == "memory" and section is None:
+            body = full_body(registry.library, entry)  # with its age, its doubts and its links
+            text = body.whole() if size(body.whole()) <= LONGEST_RESULT else body.within(LONGEST_RESULT)
+        else:
+            text = wrap(entry.kind, _within_limit(inert(entry.body)), name=entry.name, path=entry.path)
+    return f"{text}version: {entry.version}"
+
+
+def search(
+    session: Session, query: str, kind: str | None = None, limit: int = 5, paths: tuple[str, ...] = ()
+) -> str:
+    if not 1 <= limit <= _MOST_HITS:
+        raise UsageError(f"limit must be from 1 to {_MOST_HITS}")
+    with session.open() as registry:
+        found = "".join(
+            f"- {hit.kind} {one_line(hit.name)}: {shorten(one_line(hit.description), 300)} "
+            f"({inert(hit.path)}:{hit.line})\n" + _passage(hit.snippet, hit.description)
+            for hit in registry.search(query, kind, limit, paths)
+        )
+        return (found or "Nothing found.\n") + _notice(registry)
+
+
+def remember(session: Session, **fields: Any) -> str:
+    with session.open() as registry:
+        outcome = registry.curate.remember(source=session.source, **fields)
+        shared = outcome.entry.scope == "project"
+        text = _saved(outcome) + (_notice(registry) if shared else "")
+    if outcome.changed and not fields.get("when"):
+        text += "When will this matter? Say so with edit: set when_to_use=<tasks that call for it>.\n"
+    return text
+
+
+def edit(
+    session: Session,
+    name: str,
+    old: str | None = None,
+    new: str | None = None,
+    append: str = "",
+    set: tuple[str, ...] = (),
+    if_version: str | None = None,
+) -> str:
+    if (old is None) != (new is None):
+        raise UsageError("old and new go together")
+    if not all("=" in setting for setting in set):
+        raise UsageError("each item of set must be key=value")
+    if old is None and not append and not set:
+        raise UsageError("nothing to change: give old and new, append, or set")
+    keys = {key.strip(): value for key, _, value in (setting.partition("=") for setting in set)}
+    replace = [] if old is None else [(old, new)]
+    with session.open() as registry:
+        return _saved(
+            registry.curate.edit(name, if_version=if_version, replace=replace, append=append, keys=keys)
+        )
+
+
+def archive(session: Session, name: str) -> str:
+    with session.open() as registry:
+        outcome = registry.curate.archive([name])
+    key = one_line(outcome.entry.key)
+    return f"Archived {key}; `callslip restore {key}` brings it back.\n{_warnings(outcome)}"
+
+
+def _saved(outcome: Outcome) -> str:
+    entry = outcome.entry
+    verb = "Saved" if outcome.changed else "Unchanged:"
+    return inert(
+        f"{verb} {entry.key} ({entry.scope} scope, version {entry.version}) at {entry.path}\n"
+    ) + _warnings(outcome)
+
+
+def _warnings(outcome: Outcome) -> str:
+    return "".join(f"Warning: {one_line(warning)}\n" for warning in outcome.warnings)
+
+
+def _passage(snippet: str, description: str) -> str:
+    return "" if one_line(snippet) in one_line(description) else f"  {one_line(snippet)}\n"
+
+
+def _within_limit(text: str) -> str:
+    if size(text) <= LONGEST_RESULT:
+        return text
+    opening = f"Only the start of {size(text):,} bytes follows. Load one section, or read the file.\n\n"
+    return opening + shorten(text, LONGEST_RESULT)
+
+
+def _notice(registry: Registry) -> str:
+    return _UNTRUSTED if registry.library.view.untrusted else ""
+
+
+_NAME = Parameter(str, required=True)
+_PATHS = Parameter(list, "Files in hand")
+
+TOOLS = (
+    Tool(
+        "catalog",
+        "List the skills and memories, with the rules that always apply.",
+        catalog,
+        {},
+        read_only=True,
+    ),
+    Tool(
+        "match",
+        "Get the skills, memories and rules that a task calls for.",
+        match,
+        {"prompt": Parameter(str, "The user's request", required=True), "paths": _PATHS},
+        read_only=True,
+    ),
+    Tool(
+        "load",
+        "Read a skill, memory or rule by name.",
+        load,
+        {
+            "name": _NAME,
+            "section": Parameter(str, "A heading"),
+            "file": Parameter(str, "A file in the skill's folder"),
+        },
+        read_only=True,
+    ),
+    Tool(
+        "search",
+        "Search memories, skills and rules. Each hit has its best passage.",
+        search,
+        {
+            "query": Parameter(str, required=True),
+            "kind": Parameter(str, choices=KINDS),
+            "limit": Parameter(int),
+            "paths": _PATHS,
+        },
+        read_only=True,
+    ),
+    Tool(
+        "remember",
+        "Save one lasting fact that the code and git do not show.",
+        remember,
+        {
+            "type": Parameter(str, required=True, choices=MEMORY_TYPES),
+            "name": Parameter(str, "kebab-case", required=True),
+            "description": Parameter(str, "The fact in one line", required=True),
+            "body": Parameter(str, "Why, and how to apply it"),
+            "when": Parameter(str, "When will it matter? Name the tasks, in a request's words"),
+            "refs": Parameter(list, "Files it rests on"),
+            "supersedes": Parameter(list, "Memories it replaces"),
+            "ttl": Parameter(str, "Such as 14d"),
+            "scope": Parameter(str, "project shares it: only if asked", choices=("local", "user", "project")),
+            "force": Parameter(bool, "Keep a near-duplicate"),
+        },
+    ),
+    Tool(
+        "edit",
+        "Correct an entry. Load it first.",
+        edit,
+        {
+            "name": _NAME,
+            "old": Parameter(str, "Text that occurs once"),
+            "new": Parameter(str),
+            "append": Parameter(str),
+            "set": Parameter(list, "key=value, such as description=... or verified=today"),
+            "if_version": Parameter(str, "From load"),
+        },
+    ),
+    Tool("archive", "Take an entry out of use. It can be restored.", archive, {"name": _NAME}),
+)
