@@ -62,6 +62,23 @@ def connect(path: str, migrations: Sequence[str], *, wait: float = 10.0) -> Conn
     return db
 
 
+def copy_into(target: Connection, path: str) -> None:
+    """Copy the database at `path`, also from a read-only folder. If that fails, `target` stays as it is."""
+    from contextlib import closing, suppress
+    from pathlib import Path
+
+    # Without a log beside it, SQLite would have to create one even to read.
+    mode = "mode=ro" if os.path.exists(f"{path}-wal") else "immutable=1"
+    address = f"{Path(path).as_uri()}?{mode}"
+    with suppress(DatabaseError), closing(sqlite3.connect(address, uri=True, timeout=0)) as origin:
+        if _version(origin) == _version(target):
+            origin.backup(target)
+
+
+def set_wait(db: Connection, seconds: float) -> None:
+    db.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+
+
 def is_busy(error: BaseException) -> bool:
     return _primary_code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED)
 

@@ -31,6 +31,14 @@ def state_folder() -> str:
     return _xdg("XDG_STATE_HOME", ".local", "state")
 
 
+def user_root() -> str:
+    return os.path.join(home(), ".agents")
+
+
+def managed_root() -> str:
+    return os.path.abspath(os.environ.get("CALLSLIP_MANAGED") or "/etc/callslip")
+
+
 def make_private(folder: str) -> None:
     """Create a folder, and any missing parent, for the owner alone."""
     if not os.path.isdir(folder):

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import time
+import unicodedata
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
@@ -17,6 +20,21 @@ ALWAYS = "always"  # a rule that is standing text
 BY_PATH = "path"  # a rule with paths
 BY_MATCH = "match"  # skills, memories, and Cursor or Copilot rules that have only a description
 BY_NAME = "name"  # never listed for the agent, never offered
+
+
+def name_key(name: str) -> str:
+    """What two names have in common if they are the same name."""
+    return unicodedata.normalize("NFC", name).casefold().encode(errors="replace").decode()
+
+
+def split_kind(name: str) -> tuple[str | None, str]:
+    """The two halves of `kind:name`. Any other colon is part of the name, as in `plugin:skill`."""
+    kind, colon, rest = name.partition(":")
+    return (kind, rest) if colon and kind in KINDS else (None, name)
+
+
+def day_of(moment: float) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(moment))
 
 
 class Entry:
@@ -56,6 +74,11 @@ class Entry:
     base: str = ""  # what `paths` and `refs` are relative to
     agent: str = ""
     archived: bool = False
+    form: str = ""  # skill, command, memory, rule or instructions
+    readers: tuple[str, ...] = ()  # the hosts that read the file, or a copy of it, by themselves
+    withheld: tuple[str, ...] = ()  # the hosts that read an instruction file of their own instead
+    status: str = "active"  # or archived, copy, disabled, expired, shadowed, superseded
+    hidden_by: str = ""  # the path of the entry that it copies, or that shadows or supersedes it
     modified: float = 0.0  # the file's modification time
     id: int = 0  # its row in the index
 
@@ -74,6 +97,11 @@ class Entry:
     @property
     def key(self) -> str:
         return f"{self.kind}:{self.name}"
+
+    @property
+    def written(self) -> str:
+        """The day it was last written: by its own dates, else by its file's."""
+        return self.updated or self.created or day_of(self.modified)
 
     @property
     def body(self) -> str:
@@ -105,6 +133,16 @@ class Hit(Entry):
 
     def to_json(self) -> dict[str, Any]:
         return super().to_json() | {"score": round(self.score, 4)}
+
+
+class SearchHit(Hit):
+    """A hit with the passage that fits the query best."""
+
+    line: int = 1
+    snippet: str = ""
+
+    def to_json(self) -> dict[str, Any]:
+        return super().to_json() | {"line": self.line, "snippet": self.snippet}
 
 
 class Problem:

@@ -1,0 +1,34 @@
+"""Chooses a front end before anything heavy is imported."""
+
+import os
+import sys
+
+_OPTIONS_WITH_A_VALUE = ("-C", "--root", "--agent")
+
+
+def main() -> None:
+    # Our matrices are small: starting a thread pool would cost more than it saves.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = sys.argv[1:]
+    if _command(arguments) == "hook" and not {"--help", "-h"} & set(arguments):
+        from callslip.hook.run import run
+
+        run(arguments)
+        os._exit(0)  # all is flushed and closed; tearing the interpreter down would add a fifth
+    from callslip.cli.main import main as command_line
+
+    command_line(prog_name="callslip")
+
+
+def _command(arguments: list[str]) -> str:
+    words = iter(arguments)
+    for word in words:
+        if word in _OPTIONS_WITH_A_VALUE:
+            next(words, "")
+        elif not word.startswith("-"):
+            return word
+    return ""
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,110 @@
+"""The command group: its options, its lazily imported commands, and how failures are reported."""
+
+import importlib
+import os
+import pkgutil
+import sys
+import traceback
+from typing import Any
+
+import click
+
+import callslip
+from callslip.cli import commands
+from callslip.cli.support import Where, printable
+from callslip.errors import CallslipError, UsageError
+
+EXIT_BUG = 3
+
+_GROUPS = {
+    "Start": ("demo", "init", "connect", "disconnect", "trust", "doctor"),
+    "Read": ("list", "show", "search", "match", "rules", "prompt"),
+    "Write": (
+        "remember",
+        "new",
+        "edit",
+        "rename",
+        "move",
+        "merge",
+        "archive",
+        "restore",
+        "delete",
+        "log",
+        "undo",
+    ),
+    "Tend": ("tui", "check", "stale", "eval", "build", "watch"),
+    "Bring in": ("history", "consolidate", "inbox", "import"),
+    "For hosts and shells": ("hook", "mcp", "completion"),
+}
+
+
+class Commands(click.Group):
+    """Each command is the `command` of a module in `commands`; a trailing underscore avoids a keyword."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return sorted(module.name.rstrip("_") for module in pkgutil.iter_modules(commands.__path__))
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in (cmd_name, f"{cmd_name}_") if cmd_name.isalpha() else ():
+            if os.path.exists(os.path.join(commands.__path__[0], f"{module}.py")):
+                command: click.Command = importlib.import_module(f"{commands.__name__}.{module}").command
+                return command
+        return None
+
+    def resolve_command(self, ctx: click.Context, args: list[str]) -> tuple[Any, Any, list[str]]:
+        if not ctx.resilient_parsing and not args[0].startswith("-") and not self.get_command(ctx, args[0]):
+            from callslip.spelling import did_you_mean
+
+            ctx.fail(f"there is no command {args[0]!r}{did_you_mean(args[0], self.list_commands(ctx))}")
+        return super().resolve_command(ctx, args)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for title, names in _GROUPS.items():
+            found = [(name, command) for name in names if (command := self.get_command(ctx, name))]
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(f"{name:11}", command.get_short_help_str(100)) for name, command in found]
+                )
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except (CallslipError, OSError) as error:
+            click.echo(f"callslip: {printable(str(error))}", err=True)
+            ctx.exit(2 if isinstance(error, UsageError) else 1)
+        except Exception as error:
+            from callslip.state.notes import leave_note
+
+            message = f"{type(error).__name__}: {error}"
+            leave_note("", os.getcwd(), message, traceback.format_exc())
+            click.echo(f"callslip: a bug: {printable(message)}\n`callslip doctor` has the details.", err=True)
+            ctx.exit(EXIT_BUG)
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.option(
+    "-C", "cwd", metavar="DIR", type=click.Path(exists=True, file_okay=False), help="Run as if in DIR."
+)
+@click.option(
+    "--root", metavar="DIR", type=click.Path(file_okay=False), help="Read this root and nothing else."
+)
+@click.option("--agent", metavar="NAME", help="Add this agent's scope.")
+@click.version_option(callslip.__version__, message="%(prog)s %(version)s")
+@click.pass_context
+def main(ctx: click.Context, cwd: str | None, root: str | None, agent: str | None) -> None:
+    """A registry of skills, memories and rules for coding agents.
+
+    \b
+    Examples:
+      callslip demo
+      callslip connect claude-code
+      callslip match "cut a release" --explain
+    """
+    if cwd:
+        os.chdir(cwd)
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # budgets count UTF-8, whatever the locale
+    ctx.obj = Where(root, agent)

@@ -1,0 +1,117 @@
+"""What commands share: opening the registry, common options, and output."""
+
+import json
+import os
+import shutil
+import sys
+import time
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import click
+
+from callslip.entries.model import Problem
+from callslip.folders import home, is_inside
+from callslip.registry import Registry
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Show what would change, and change nothing.")
+
+_ESCAPES = {code: f"\\x{code:02x}" for code in (*range(9), *range(11, 32), *range(127, 160))}
+_QUIET_SECONDS = 0.4
+
+
+class Where(NamedTuple):
+    """The options before the command. `-C` is not among them: it changes the working directory."""
+
+    root: str | None
+    agent: str | None
+
+
+def where() -> Where:
+    return click.get_current_context().find_object(Where) or Where(None, None)
+
+
+def open_registry(tolerate_bad_config: bool = False) -> Registry:
+    """The registry that the command line names. It is closed when the command ends."""
+    registry = Registry.open(root=where().root, agent=where().agent)
+    registry.tolerates_bad_config = tolerate_bad_config
+    if sys.stderr.isatty():
+        registry.library.progress = _Progress()
+    return click.get_current_context().with_resource(registry)
+
+
+class _Progress:
+    def __init__(self) -> None:
+        self._quiet_until = time.monotonic() + _QUIET_SECONDS
+
+    def __call__(self, done: int, total: int) -> None:
+        if time.monotonic() > self._quiet_until:
+            text = f"Indexing {done:,} of {total:,} files"
+            click.echo(f"\r{text}" if done < total else f"\r{' ' * len(text)}\r", nl=False, err=True)
+
+
+def printable(text: str) -> str:
+    """An entry's text must not be able to drive the terminal."""
+    return text.translate(_ESCAPES)
+
+
+def say(text: str = "") -> None:
+    click.echo(printable(text))
+
+
+def warn(text: str) -> None:
+    click.echo(printable(text), err=True)
+
+
+def print_json(value: object) -> None:
+    click.echo(json.dumps(value, ensure_ascii=False, indent=2))
+
+
+def short_path(path: str) -> str:
+    """Relative to the working directory or to the home folder, where it lies in one."""
+    for folder, prefix in ((os.getcwd(), ""), (home(), f"~{os.sep}")):
+        if is_inside(path, folder) and folder != os.sep:
+            return prefix + os.path.relpath(path, folder)
+    return path
+
+
+def warn_of_unloaded(registry: Registry) -> None:
+    """No file is passed over in silence, and neither is a line of config."""
+    for problem in registry.library.problems():
+        if problem.lost or "config" in problem.code:
+            warn(_described(problem))
+
+
+def _described(problem: Problem) -> str:
+    place = short_path(problem.path) + (f":{problem.line}" if problem.line > 1 else "")
+    return f"{place}: {'not loaded: ' * problem.lost}{problem.message}"
+
+
+def print_table(rows: Iterable[Sequence[str]], cut: bool = True) -> None:
+    """Aligned columns. With `cut`, the last is cut to the width of the terminal."""
+    table = [[" ".join(printable(cell).split()) for cell in row] for row in rows]
+    widths = [min(max(map(_cells, column)), 40) for column in zip(*table, strict=True)]
+    limit = shutil.get_terminal_size().columns if cut and sys.stdout.isatty() else None
+    lines = []
+    for *cells, last in table:
+        start = "".join(
+            c + " " * (max(width - _cells(c), 0) + 2) for c, width in zip(cells, widths, strict=False)
+        )
+        lines.append((start + (_cut(last, max(limit - _cells(start), 20)) if limit else last)).rstrip())
+    if lines:
+        click.echo("\n".join(lines))
+
+
+def _cells(text: str) -> int:
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+
+
+def _cut(text: str, width: int) -> str:
+    if _cells(text) <= width:
+        return text
+    text = text[: width - 1]
+    while _cells(text) >= width:
+        text = text[:-1]
+    return f"{text}…"

@@ -1,0 +1,114 @@
+"""One entry as an agent is given it: whole, as the sections that fit, or as a line."""
+
+from __future__ import annotations
+
+import time
+
+from callslip.disclose.markup import inert, one_line, plural, shorten, size, wrap
+from callslip.entries.body import numbered_lines, sections
+from callslip.entries.model import day_of
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callslip.entries.body import Section
+    from callslip.entries.model import Entry
+    from callslip.index.library import Library
+
+_LINE_DESCRIPTION = 400
+_MOST_LINKS = 8
+
+
+def line(entry: Entry, path: str = "", longest: int = _LINE_DESCRIPTION) -> str:
+    """A catalog line, with the path to read."""
+    description = shorten(one_line(entry.description), longest) if longest and entry.description else ""
+    about = ": ".join(filter(None, (one_line(entry.name), description)))
+    return f"- {entry.kind} {about} ({inert(path or entry.path)})\n"
+
+
+class Body:
+    """`notes` are lines to put after the text. `path` replaces the absolute one."""
+
+    def __init__(self, entry: Entry, notes: list[str] | None = None, path: str = "", age: str = "") -> None:
+        self.entry, self.notes, self.path, self.age = entry, notes or [], path or entry.path, age
+        self.lines = numbered_lines(entry)
+
+    def whole(self) -> str:
+        return self._wrapped(_joined(self.lines) or one_line(self.entry.description))
+
+    def within(self, budget: int) -> str:
+        """Where to read it all, the whole sections that fit, and an outline of the rest; or nothing."""
+        opening = f"This is too long to send whole. Read all of it in {inert(self.path)}"
+        parts = sections(self.lines)
+        room = budget - size(self._wrapped(f"{opening}\n\n{_OUTLINE}{_more(len(parts))}"))
+        if room < 0:
+            return ""
+        for_text = room - min(room // 3, sum(size(_outline_line(part)) for part in parts))
+        kept, left = [], []
+        for part in parts:
+            text = _joined(part.lines).rstrip() + "\n\n"
+            if size(text) <= for_text:
+                kept.append(text)
+                for_text -= size(text)
+            else:
+                left.append(part)
+        outline = _outline(left, room - size("".join(kept)))
+        return self._wrapped(f"{opening}\n\n{''.join(kept)}{outline}".rstrip())
+
+    def _wrapped(self, text: str) -> str:
+        entry = self.entry
+        about = {"name": entry.name, "type": entry.type or "", "age": self.age, "path": self.path}
+        return wrap(entry.kind, "\n".join([text, *self.notes]), **about)
+
+
+def full_body(library: Library, entry: Entry) -> Body:
+    """A memory also has its description, its age, any doubt about it, and a line for each link."""
+    if entry.kind != "memory":
+        return Body(entry)
+    body = Body(entry, _link_lines(library, entry), age=_age(entry))
+    if (summary := one_line(entry.description)) and summary.rstrip("…") not in one_line(_joined(body.lines)):
+        body.lines[:0] = [(1, summary), (1, "")] if body.lines else [(1, summary)]
+    return body
+
+
+def _link_lines(library: Library, entry: Entry) -> list[str]:
+    targets = list(dict.fromkeys(entry.links))[:_MOST_LINKS]
+    linked = [found for target in targets if (found := library.resolve_link(target))]
+    return ["Linked:", *(line(found, longest=160).rstrip() for found in linked)] if linked else []
+
+
+def _age(entry: Entry) -> str:
+    last = max(entry.written, entry.verified)
+    try:
+        year, month, day = map(int, last[:10].split("-"))
+        days = int((time.time() - time.mktime((year, month, day, 0, 0, 0, 0, 0, -1))) // 86_400)
+    except (ValueError, OverflowError):
+        return ""
+    when = "today" if last >= day_of(time.time()) else f"{plural(max(days, 1), 'day')} ago"
+    return f"{'verified' if last == entry.verified else 'written'} {when}"
+
+
+def _joined(lines: list[tuple[int, str]]) -> str:
+    return inert("\n".join([text for _, text in lines]))
+
+
+_OUTLINE = "Left out:\n"
+
+
+def _outline_line(part: Section) -> str:
+    return f"- line {part.line}: {shorten(one_line(part.title), 100) or '(the opening)'}\n"
+
+
+def _more(count: int) -> str:
+    return f"- and {count} more sections\n"
+
+
+def _outline(parts: list[Section], room: int) -> str:
+    """When not all headings fit, the higher levels keep their place."""
+    listed = []
+    for part in sorted(parts, key=lambda part: part.level):
+        if (room := room - size(_outline_line(part))) < 0:
+            break
+        listed.append(part)
+    lines = [_outline_line(part) for part in sorted(listed, key=lambda part: part.line)]
+    rest = _more(len(parts) - len(listed)) if len(listed) < len(parts) else ""
+    return f"{_OUTLINE}{''.join(lines)}{rest}" if parts else ""

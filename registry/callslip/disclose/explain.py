@@ -1,0 +1,51 @@
+"""Why each entry did or did not fire."""
+
+from typing import NamedTuple
+
+from callslip.disclose.match import Matcher
+from callslip.entries.model import ALWAYS, BY_NAME, BY_PATH, Entry
+
+OUTCOMES = ("load", "rule", "hint", "standing", "passed", "silent")
+
+
+class Verdict(NamedTuple):
+    entry: Entry
+    outcome: str  # "passed" was ranked but met neither gate
+    reason: str
+    score: float = 0.0
+
+    def to_json(self) -> dict[str, object]:
+        about = {"kind": self.entry.kind, "name": self.entry.name, "path": self.entry.path}
+        return about | {"outcome": self.outcome, "reason": self.reason, "score": round(self.score, 4)}
+
+
+def explain(matcher: Matcher) -> list[Verdict]:
+    """A verdict for every entry, those that fired first. The matcher has run."""
+    match = matcher.match
+    verdicts = {hit.id: Verdict(hit, "passed", hit.reason, hit.score) for hit in matcher.weighed}
+    for outcome, hits in (("hint", match.hint), ("load", match.load)):
+        verdicts |= {hit.id: Verdict(hit, outcome, hit.reason, hit.score) for hit in hits}
+    for rule in match.rules:
+        path = matcher.path_rules.get(rule.id)
+        reason = "imported by a rule that applies" if path is None else f"{path} is within {_reach(rule)}"
+        verdicts[rule.id] = Verdict(rule, "rule", reason)
+    for entry in matcher.library.everything():
+        verdicts.setdefault(entry.id, Verdict(entry, *_why_not(matcher, entry)))
+    return sorted(verdicts.values(), key=lambda verdict: (OUTCOMES.index(verdict.outcome), -verdict.score))
+
+
+def _reach(entry: Entry) -> str:
+    return ", ".join(entry.paths) if entry.activation != ALWAYS else f"its folder, {entry.base}"
+
+
+def _why_not(matcher: Matcher, entry: Entry) -> tuple[str, str]:
+    view = matcher.library.view
+    if entry.status != "active":
+        return "silent", entry.status + (f" ({entry.hidden_by})" if entry.hidden_by else "")
+    if entry.id in view.always or entry.id in view.pinned_memories:
+        return "standing", "given from the start"
+    if entry.activation == BY_NAME:
+        return "silent", "loads only by name, or with a rule that imports it"
+    if entry.activation in (ALWAYS, BY_PATH) or entry.id in matcher.out_of_scope:
+        return "silent", f"no file in hand is within {_reach(entry)}"
+    return "silent", "too little in common with the prompt to be ranked"

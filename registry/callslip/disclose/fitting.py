@@ -1,0 +1,112 @@
+"""Fitting bodies and hints into a budget, saying what did not fit."""
+
+from __future__ import annotations
+
+from callslip.disclose.bodies import line
+from callslip.disclose.markup import size, wrap
+from callslip.errors import StorageError
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Sequence
+
+    from callslip.disclose.bodies import Body
+    from callslip.entries.model import Entry
+
+# How much of an entry was given.
+WHOLE, SECTIONS, POINTER, HINT = "whole", "sections", "pointer", "hint"
+
+_TO_READ = "These apply too, but did not fit. Read them:\n"
+_MAY_HELP = "These may help with this request. Read one if it fits:\n"
+_LEAST_WORTH_SENDING = 1_000
+
+
+class Piece:
+    def __init__(self, entry: Entry, level: str, text: str) -> None:
+        self.entry, self.level, self.text = entry, level, text
+
+
+class Fitted:
+    """Bodies first, then a line for each that did not fit, then hints, then a count of the rest."""
+
+    def __init__(self, budget: int, finder: str) -> None:
+        self.pieces: list[Piece] = []
+        self.left_out: list[Entry] = []
+        self._budget, self._finder = budget, finder
+
+    @property
+    def text(self) -> str:
+        text = self._text(self.pieces, len(self.left_out))
+        return text if size(text) <= self._budget else ""
+
+    def fill(
+        self,
+        entries: Sequence[Entry],
+        body_of: Callable[[Entry], Body],
+        hints: Sequence[Entry] = (),
+        cut: bool = True,
+        path_of: Callable[[Entry], str] = lambda entry: entry.path,
+    ) -> Fitted:
+        """With `cut`, a body that is too long is sent in sections; without, it is whole or a line."""
+        bodies = _readable(entries, body_of)
+        lines = [Piece(body.entry, POINTER, line(body.entry, path_of(body.entry), 120)) for body in bodies]
+        hinted = [Piece(entry, HINT, line(entry)) for entry in hints]
+        wholes = [Piece(body.entry, WHOLE, body.whole()) for body in bodies]
+        if size(self._text(wholes + hinted, 0)) <= self._budget:
+            self.pieces = wholes + hinted
+            return self
+        waiting: list[Piece] = []
+        for position, (body, whole) in enumerate(zip(bodies, wholes, strict=True)):
+            rest = waiting + lines[position + 1 :] + hinted
+            room = self._room(rest)
+            if size(whole.text) <= room:
+                self.pieces.append(whole)
+            elif cut and self._may_cut(whole, room) and (text := body.within(room)):
+                self.pieces.append(Piece(body.entry, SECTIONS, text))
+            else:
+                waiting.append(lines[position])
+        self._add_lines(waiting + hinted)
+        return self
+
+    def _room(self, lines: list[Piece]) -> int:
+        """What a body may take, so that those after it can still be named or counted."""
+        for_lines = size(self._text(lines[:50], 0))
+        if for_lines > self._budget // 3:
+            for_lines = self._budget // 3 + size(self._text([], len(lines)))
+        return self._budget - size(self._text(self.pieces, 0)) - for_lines
+
+    def _may_cut(self, whole: Piece, room: int) -> bool:
+        """A rule that would fit a later turn waits for it, to arrive whole."""
+        can_wait = whole.entry.kind == "rule" and size(whole.text) <= self._budget * 2 // 3
+        return room >= min(_LEAST_WORTH_SENDING, self._budget // 2) and not can_wait
+
+    def _add_lines(self, lines: list[Piece]) -> None:
+        if size(self._text(self.pieces + lines, 0)) <= self._budget:
+            self.pieces += lines
+            return
+        for position, piece in enumerate(lines):
+            if size(self._text([*self.pieces, piece], len(lines))) > self._budget:
+                self.left_out = [piece.entry for piece in lines[position:]]
+                return
+            self.pieces.append(piece)
+
+    def _text(self, pieces: list[Piece], left_out: int) -> str:
+        text = "".join([piece.text for piece in pieces if piece.level in (WHOLE, SECTIONS)])
+        for level, tag, heading in ((POINTER, "more", _TO_READ), (HINT, "hint", _MAY_HELP)):
+            if lines := "".join([piece.text for piece in pieces if piece.level == level]):
+                text += wrap(tag, heading + lines.rstrip("\n"))
+        return text + (
+            f"Callslip left out {left_out} more; `{self._finder}` lists them.\n" if left_out else ""
+        )
+
+
+def _readable(entries: Sequence[Entry], body_of: Callable[[Entry], Body]) -> list[Body]:
+    bodies = []
+    for entry in entries:
+        try:
+            body = body_of(entry)
+        except StorageError:
+            continue  # gone or spoilt since the index was checked; the next refresh reports it
+        if body.lines or entry.description:
+            bodies.append(body)
+    return bodies

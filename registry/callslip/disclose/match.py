@@ -1,0 +1,147 @@
+"""Choosing what one turn is given."""
+
+from __future__ import annotations
+
+import os
+
+from callslip.disclose import mentions
+from callslip.disclose.rules import covered, with_imports
+from callslip.entries.model import Hit
+from callslip.folders import is_inside
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+    from typing import Any
+
+    from callslip.entries.model import Entry
+    from callslip.index.library import Library
+    from callslip.index.ranking.ranker import Query
+
+MOST_HINTS = 3
+_ASKED_FOR = 10.0  # the score of an entry that was named or triggered: above any that ranking gives
+
+
+class Match:
+    """What a prompt and the files in hand call for."""
+
+    def __init__(self) -> None:
+        self.load: list[Hit] = []
+        self.hint: list[Hit] = []
+        self.rules: list[Entry] = []
+        self.ranked: list[Hit] = []  # the best ten skills, before the gates
+        self.text = ""  # what the agent would be given
+
+    def to_json(self) -> dict[str, Any]:
+        return {key: [entry.to_json() for entry in getattr(self, key)] for key in ("load", "hint", "rules")}
+
+
+def as_hit(entry: Entry, score: float, reason: str) -> Hit:
+    return Hit(**vars(entry) | {"score": score, "reason": reason})
+
+
+def tied_to_files(library: Library, paths: Sequence[str]) -> dict[int, str]:
+    """The skills and memories whose `paths` or `refs` name one of the files, each with that file."""
+    tied = covered(library.view.scoped, paths)
+    for path in paths if library.view.refs else ():
+        for ref, numbers in library.view.refs.items():
+            if is_inside(path, ref):
+                tied |= dict.fromkeys(numbers, os.path.relpath(path, library.project.top))
+    return tied
+
+
+def boosts(library: Library, tied: dict[int, str]) -> dict[int, float]:
+    weights = library.view.weights
+    return weights | {number: weights.get(number, 1.0) * library.config.files_lift for number in tied}
+
+
+class Matcher:
+    """`paths` are absolute. `previous` is the prompt before this one."""
+
+    def __init__(self, library: Library, prompt: str, paths: Sequence[str] = (), previous: str = "") -> None:
+        self.library, self.prompt, self.paths, self.previous = library, prompt, paths, previous
+        self.tied = tied_to_files(library, paths)
+        self.out_of_scope = {number for number, _, _ in library.view.scoped if number not in self.tied}
+        self.named: dict[int, str] = {}  # how the prompt spelt each entry that it named
+        self.weighed: list[Hit] = []  # all that ranking scored
+        self.words: list[str] = []
+        self.path_rules = covered(library.view.path_rules, paths)
+        self.match = Match()
+
+    def run(self) -> Match:
+        match = self.match
+        match.rules = with_imports(self.library, self.library.get(self.path_rules))
+        hints: list[list[Hit]] = []
+        if self.prompt.strip():
+            query = self._query()
+            self._load_named()
+            self._load_triggered(query)
+            hints += [self._rank("skill", query), self._rank("memory", query)]
+        hints.append([as_hit(e, 0.0, f"tied to {self.tied[e.id]}") for e in self.library.get(self.tied)])
+        match.load.sort(key=lambda hit: ("rule", "memory", "skill").index(hit.kind))
+        # Taking turns keeps skills and memories from crowding each other out.
+        in_turns = [group[place] for place in range(max(map(len, hints))) for group in hints if group[place:]]
+        match.hint = list(dict.fromkeys(hit for hit in in_turns if hit not in match.load))
+        return match
+
+    def _query(self) -> Query:
+        from callslip.index.ranking.ranker import Query
+
+        top = self.library.project.top
+        relative = [path[len(top) + 1 :] for path in self.paths if is_inside(path, top)]
+        query = Query(self.prompt, paths=relative, previous=self.previous)
+        self.words = query.words
+        return query
+
+    def _load(self, entry: Entry, score: float, reason: str) -> None:
+        if entry not in self.match.load and entry not in self.match.rules:
+            self.match.load.append(as_hit(entry, score, reason))
+
+    def _load_named(self) -> None:
+        text = mentions.prose(self.prompt)
+        found = [(f"[[{target}]]", self.library.resolve_link(target)) for target in mentions.linked(text)]
+        found += [(word, self._invoked(word[1:])) for word in mentions.marked(text, "/$")]
+        for spelling, entry in found:
+            if entry:
+                self.named[entry.id] = spelling
+                self._load(entry, _ASKED_FOR, f"named as {spelling}")
+
+    def _invoked(self, name: str) -> Entry | None:
+        """`$HOME` is not the skill `home`, so capitals must be the entry's own."""
+        found = [
+            e for e in self.library.named(name) if e.status == "active" and (name.islower() or name == e.name)
+        ]
+        return next((entry for entry in found if entry.kind == "skill"), found[0] if found else None)
+
+    def _load_triggered(self, query: Query) -> None:
+        phrases = dict(mentions.triggered(self.library.view.triggers, query.words))
+        for entry in self.library.get(number for number in phrases if number not in self.out_of_scope):
+            self._load(entry, _ASKED_FOR, f'its trigger "{phrases[entry.id]}" is in the prompt')
+
+    def _rank(self, shelf: str, query: Query) -> list[Hit]:
+        """Load what passes the first gate, and return what passes the second."""
+        from callslip.index.ranking.ranker import rank
+
+        library, view = self.library, self.library.view
+        if not (count := view.sizes.get(shelf, 0)):
+            return []
+        hidden = library.hidden.union(view.by_name_only, self.out_of_scope)
+        count -= sum(view.shelves.get(number) == shelf for number in {*view.by_name_only, *self.out_of_scope})
+        ranked = rank(
+            library.store.db, shelf, query, hidden=hidden, size=count, boosts=boosts(library, self.tied)
+        )
+        results = {result.id: result for result in ranked}
+        # Once the user has said which one they want, a guess at another is at most a hint.
+        settled = any(hit.kind == shelf for hit in self.match.load)
+        hints = []
+        for entry in library.get(results):
+            result = results[entry.id]
+            shared = f"shares {', '.join(result.terms[:6])}; " if result.terms else ""
+            hit = as_hit(entry, result.score, shared + result.reason)
+            self.weighed.append(hit)
+            self.match.ranked += [hit] if shelf == "skill" else []
+            if result.verdict == "load" and not settled:
+                self._load(hit, hit.score, hit.reason)
+            elif result.verdict:
+                hints.append(hit)
+        return hints

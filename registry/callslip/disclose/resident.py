@@ -1,0 +1,136 @@
+"""The text that an agent has from the start: standing text, then the catalog."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from callslip.disclose.bodies import Body, full_body
+from callslip.disclose.fitting import Fitted
+from callslip.disclose.listing import COUNTED, Listing
+from callslip.disclose.markup import size
+from callslip.disclose.native import unsaid_memories, unsaid_skills
+from callslip.disclose.priority import PERSONAL_TYPES, memory_rows, skill_rows
+from callslip.disclose.rules import unsaid
+from callslip.entries.model import BY_MATCH, Entry
+from callslip.hosts.known import Host
+from callslip.index.library import Library
+from callslip.state.usage import Usage
+
+_HOW_TO = (
+    "Your skills and memories, one line each. Before a task that one fits, read it: `callslip show NAME` "
+    "or the callslip `load` tool. Find others: `callslip search WORDS`. Save what you learn with the "
+    "callslip `remember` tool.\n"
+)
+_HOW_TO_GET_RULES = "Before you change a file, get its rules: `callslip rules FILE`.\n"
+
+_MEMORY_SHARE = 0.4
+_LEAST_MEMORY_SHARE = 0.2
+_STANDING_SHARE = 0.4
+_STANDING_SHARE_AFTER_CATALOG = 0.25
+
+
+class Part(NamedTuple):
+    name: str
+    budget: int
+    text: str
+    items: list[tuple[Entry, str, int]]  # each entry, how much of it is given, and in how many bytes
+
+
+@dataclass
+class Resident:
+    """With a `host`, what that host sends by itself is left out.
+
+    With no `usage` the text is portable: only the project's entries, and no dates or absolute paths.
+    """
+
+    library: Library
+    usage: Usage | None
+    host: Host | None = None
+    model: str = ""
+    wanted: Callable[[Entry], bool] = lambda entry: True
+
+    def part(self, name: str) -> Part:
+        """One of RESIDENT_PARTS, within its own budget."""
+        budget = self.library.config.budgets[name]
+        if name == "standing":
+            return self._standing(budget)
+        if name == "skills":
+            return _listed(name, self._skills, budget)
+        chosen = [m for m in self._memories if (m.type in PERSONAL_TYPES) == (name == "personal")]
+        return _listed(name, self._memory_listing(chosen), budget)
+
+    def within(self, budget: int, catalog_first: bool = False) -> list[Part]:
+        """Every part, under one budget. What one part does not need goes to the others."""
+        skills, memories = self._skills, self._memory_listing(self._memories)
+        skills_need, memories_need = skills.whole_size(budget), memories.whole_size(budget)
+        share = _STANDING_SHARE_AFTER_CATALOG if catalog_first else _STANDING_SHARE
+        standing = self._standing(max(budget - skills_need - memories_need, int(budget * share)))
+        room = budget - size(standing.text)
+        # A small library keeps its whole descriptions, which is where they do the most good.
+        small = skills_need <= room * (1 - _LEAST_MEMORY_SHARE)
+        for_memories = room - skills_need if small else int(room * _MEMORY_SHARE)
+        memory_part = _listed("memories", memories, for_memories)
+        catalog = [_listed("skills", skills, room - size(memory_part.text)), memory_part]
+        return [*catalog, standing] if catalog_first else [standing, *catalog]
+
+    def standing_entries(self) -> list[Entry]:
+        library = self.library
+        rules = unsaid(library, filter(self.wanted, library.get(library.view.always)), self.host)
+        return list(filter(self.wanted, [*rules, *library.get(library.view.pinned_memories)]))
+
+    def _standing(self, budget: int) -> Part:
+        entries = self.standing_entries()
+        # When not all fit, policy and pins are kept whole before the rest.
+        first = sorted(entries, key=lambda entry: (entry.scope != "managed", not entry.pinned))
+        fitted = Fitted(budget, "callslip rules .").fill(first, self._body, cut=False, path_of=self._path)
+        position = {entry.id: number for number, entry in enumerate(entries)}
+        fitted.pieces.sort(key=lambda piece: position[piece.entry.id])
+        items = [(piece.entry, piece.level, size(piece.text)) for piece in fitted.pieces]
+        return Part(
+            "standing", budget, fitted.text, items + [(entry, COUNTED, 0) for entry in fitted.left_out]
+        )
+
+    def _body(self, entry: Entry) -> Body:
+        body = full_body(self.library, entry)
+        if self.usage is None:
+            body.path, body.age, body.notes = self._path(entry), "", []
+        return body
+
+    def _path(self, entry: Entry) -> str:
+        if self.usage is None:
+            return os.path.relpath(entry.path, self.library.project.top).replace(os.sep, "/")
+        return entry.path
+
+    @cached_property
+    def _skills(self) -> Listing:
+        entries = [*self.library.entries("skill"), *self.library.entries("rule")]
+        skills = [entry for entry in entries if entry.activation == BY_MATCH and self.wanted(entry)]
+        path_rules = self.library.get(number for number, _, globs in self.library.view.path_rules if globs)
+        opening = _HOW_TO if skills or self._memories else ""
+        if self.host is None and any(map(self.wanted, path_rules)):
+            opening += _HOW_TO_GET_RULES
+        if self.host:
+            skills = unsaid_skills(self.library, skills, self.host, self.model)
+        return Listing(
+            "catalog", "callslip list kind:skill", skill_rows(skills, self.usage or Usage()), opening
+        )
+
+    @cached_property
+    def _memories(self) -> list[Entry]:
+        memories = [
+            memory
+            for memory in self.library.entries("memory")
+            if memory.activation == BY_MATCH and not memory.pinned and self.wanted(memory)
+        ]
+        return unsaid_memories(self.library, memories, self.host) if self.host else memories
+
+    def _memory_listing(self, memories: list[Entry]) -> Listing:
+        return Listing("memories", "callslip list kind:memory", memory_rows(memories, self.usage))
+
+
+def _listed(name: str, listing: Listing, budget: int) -> Part:
+    listing.fit(budget)
+    items = [(row.entry, row.level, size(row.text(row.length))) for row in listing.rows]
+    return Part(name, budget, listing.text, items)

@@ -1,0 +1,84 @@
+"""Instruction files such as CLAUDE.md: which exist, which host reads which, and their imports."""
+
+import os
+from collections.abc import Iterator
+
+from callslip.entries.source import Source
+from callslip.entries.stamps import Probe
+from callslip.folders import home, is_inside
+from callslip.hosts.known import HOSTS
+
+Groups = list[list[str]]
+
+
+def instructions_in(folder: str, top: str, probe: Probe) -> Iterator[Source]:
+    """The instruction files of one folder of the project, or of one above it."""
+    inside = is_inside(folder, top)
+    groups = {
+        host.name: [
+            [os.path.normpath(os.path.join(folder, name)) for name in group if inside or "/" not in name]
+            for group in host.instructions
+        ]
+        for host in HOSTS.values()
+    }
+    for source in _sources(groups, probe, "project", folder):
+        yield source._replace(
+            label=name_of(source.path, top),
+            scope="local" if source.path.endswith("CLAUDE.local.md") else "project",
+            readers=tuple(name for name in source.readers if inside or HOSTS[name].reads_above_repository),
+        )
+
+
+def user_instructions(top: str, probe: Probe) -> Iterator[Source]:
+    groups = {
+        host.name: [[host.expand(path) for path in group] for group in host.user_instructions]
+        for host in HOSTS.values()
+    }
+    for source in _sources(groups, probe, "user", top):
+        yield source._replace(label=_from_home(source.path))
+
+
+def _sources(groups: dict[str, Groups], probe: Probe, scope: str, base: str) -> Iterator[Source]:
+    named = dict.fromkeys(path for host in groups.values() for group in host for path in group)
+    existing = [path for path in named if probe.exists(path)]
+    read = {
+        name: next((group for group in host if set(group) & set(existing)), [])
+        for name, host in groups.items()
+    }
+    for path in existing:
+        readers = tuple(name for name, paths in read.items() if path in paths)
+        withheld = tuple(name for name, paths in read.items() if paths and path not in paths)
+        owner = "" if path == os.path.join(base, "AGENTS.md") else _first_to_name(path, groups)
+        yield Source(path, "instructions", scope, base, owner, readers=readers, withheld=withheld)
+
+
+def _first_to_name(path: str, groups: dict[str, Groups]) -> str:
+    return next(name for name, host in groups.items() if any(path in group for group in host))
+
+
+def import_target(importer: str, written: str) -> str:
+    """The file that `@written` names in the file `importer`."""
+    return os.path.normpath(os.path.join(os.path.dirname(importer), os.path.expanduser(written)))
+
+
+def imported_source(path: str, importer: Source, top: str) -> Source:
+    label = name_of(path, top) if is_inside(path, top) else _from_home(path)
+    fence = importer.fence[:1]
+    return Source(
+        path,
+        "instructions",
+        importer.scope,
+        importer.base,
+        importer.host,
+        label=label,
+        imported=True,
+        fence=fence,
+    )
+
+
+def name_of(path: str, top: str) -> str:
+    return os.path.relpath(path, top).replace(os.sep, "/")
+
+
+def _from_home(path: str) -> str:
+    return f"~/{name_of(path, home())}" if is_inside(path, home()) else path

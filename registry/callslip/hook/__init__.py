@@ -1,0 +1,1 @@
+"""The front end that hosts run on each event."""

@@ -1,0 +1,1 @@
+"""Facts about the coding agents that Callslip serves."""

@@ -1,0 +1,27 @@
+"""Removing the indexes of projects that are gone."""
+
+import os
+import time
+from contextlib import closing, suppress
+
+from callslip import database
+from callslip.errors import StorageError
+from callslip.index import tables
+from callslip.index.store import Store, index_folder
+
+_IDLE_SECONDS = 90 * 24 * 60 * 60
+
+
+def expire_indexes(keep: str) -> None:
+    with suppress(OSError):
+        for file in list(os.scandir(index_folder())):
+            if file.name.endswith(".db") and file.path != keep and _is_abandoned(file):
+                database.remove(file.path)
+
+
+def _is_abandoned(file: os.DirEntry[str]) -> bool:
+    if time.time() - file.stat().st_mtime > _IDLE_SECONDS:
+        return True
+    with suppress(StorageError, database.DatabaseError), closing(Store(file.path, wait=0)) as store:
+        return not os.path.isdir(tables.indexed_top(store.db))
+    return False

@@ -1,0 +1,181 @@
+"""The entries that a project has, as of the last `refresh`."""
+
+from __future__ import annotations
+
+import os
+import time
+
+import callslip
+from callslip import database
+from callslip.config.model import Config
+from callslip.entries.model import KINDS, Problem, name_key, split_kind
+from callslip.errors import StorageError, UsageError
+from callslip.index.store import Store, index_path, needs_rebuilding
+from callslip.index.view import ANYTHING, SHARED, View
+from callslip.project import Project
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterable
+    from typing import TypeVar
+
+    from callslip.entries.model import Entry
+    from callslip.index.sync import Progress
+
+    T = TypeVar("T")
+
+# Each of these moves a folder that is read, so each set of values has a view of its own.
+_ENVIRONMENT = (
+    *("HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "CALLSLIP_MANAGED", "CLAUDE_CONFIG_DIR"),
+    *("CLAUDE_CODE_PROJECT_DIR_NAME", "CODEX_HOME", "GEMINI_CLI_HOME", "COPILOT_HOME", "HERMES_HOME"),
+    "OPENCLAW_STATE_DIR",
+)
+_LOCK_WAIT = 20.0
+
+
+class Library:
+    """With `patience`, a refresh serves what it can after that many seconds. One thread at a time.
+
+    `audience` says what is read: ANYTHING, only what is TRUSTED, or only what the repository has SHARED.
+    """
+
+    view: View
+    config: Config
+    hidden: set[int]  # the ids in the index that are not in force here
+
+    def __init__(
+        self, project: Project, agent: str = "", audience: str = ANYTHING, patience: float | None = None
+    ) -> None:
+        if agent != os.path.basename(agent) or agent in (".", "..") or "\0" in agent:
+            raise UsageError(f"{agent!r} cannot be an agent's name: it must be a single folder name")
+        self.project, self.agent = project, agent
+        self.audience, self.patience = audience, patience
+        self.progress: Progress | None = None
+        self.store = Store(index_path(project.top, project.root_only), patience or _LOCK_WAIT)
+        self._kept_packages: tuple[str, ...] = ()
+        self._last_refresh: tuple[tuple[str, ...], bool] = ((), True)
+
+    def refresh(self, paths: Iterable[str] = (), thorough: bool = True) -> None:
+        """Catch up with the disk, taking in the packages that the absolute `paths` lie in."""
+        touched = self.project.packages_above(os.path.dirname(path) for path in paths)
+        self._last_refresh = (touched, thorough)
+        self.healing(lambda: self._refresh(touched, thorough))
+
+    def include_all_packages(self) -> None:
+        """From now on, read every package of a monorepo, not just those at hand."""
+        self._kept_packages = self.project.all_packages()
+        self.refresh()
+
+    def shared_part(self) -> Library:
+        """The library as a teammate's fresh clone has it, seen from the top."""
+        top = self.project.top
+        shared = Library(Project(top, top if self.project.root_only else None), audience=SHARED)
+        shared.store = self.store
+        shared.refresh()
+        return shared
+
+    def healing(self, read: Callable[[], T]) -> T:
+        """Run `read`; if it finds the index damaged, rebuild that and run it again."""
+        try:
+            return read()
+        except (StorageError, database.DatabaseError) as error:
+            if not needs_rebuilding(error):
+                raise
+        self.store.discard()
+        self._refresh(*self._last_refresh)
+        return read()
+
+    def entries(self, kind: str | None = None) -> list[Entry]:
+        """Those in force, by kind and name."""
+        return [entry for entry in self.everything(kind) if entry.status == "active"]
+
+    def everything(self, kind: str | None = None) -> list[Entry]:
+        """Also those that are not in force; `status` says why."""
+        found = self._in_view(self.healing(lambda: self.store.by_kind(kind)))
+        return sorted(found, key=lambda entry: (KINDS.index(entry.kind), entry.name.casefold(), entry.path))
+
+    def get(self, ids: Iterable[int]) -> list[Entry]:
+        return self._in_view(self.store.by_id(ids))
+
+    def at(self, path: str) -> Entry | None:
+        """The entry in force that the file at `path` holds, or is a copy of."""
+        found = self._best_first(self.store.by_file(path), "")
+        if found and found[0].status == "copy":
+            found = self._best_first(self.store.by_file(found[0].hidden_by), "")
+        return found[0] if found and found[0].status == "active" else None
+
+    def named(self, name: str) -> list[Entry]:
+        """Every entry with this name or file name: in force first, then by spelling, then by nearness."""
+        kind, bare = split_kind(name)
+        key = name_key(bare)
+        found = self.healing(lambda: self.store.by_name(key) or self.store.by_name(key.removesuffix(".md")))
+        return self._best_first([entry for entry in found if kind in (None, entry.kind)], bare)
+
+    def resolve_link(self, target: str) -> Entry | None:
+        """What `[[target]]` means. Where kinds share a name, it means the memory."""
+        found = [entry for entry in self.named(target) if entry.status == "active"]
+        same = [entry for entry in found if entry.name == found[0].name]
+        return next((entry for entry in same if entry.kind == "memory"), found[0] if found else None)
+
+    def find(self, name: str, hidden: bool = False) -> Entry:
+        """The one entry that a person means by a name or a path. NotFoundError says why there is none."""
+        from callslip.index.lookup import find
+
+        return find(self, name, hidden)
+
+    def problems(self) -> list[Problem]:
+        """What reading found wrong, in files, folders and config."""
+        foreign = set(self.view.foreign)
+        found = [problem for number, problem in self.healing(self.store.problems) if number not in foreign]
+        found += [Problem(**fields) for fields in self.view.problems]
+        distinct = {(p.path, p.line, p.code, p.message): p for p in found}
+        return [distinct[key] for key in sorted(distinct)]
+
+    def _in_view(self, entries: list[Entry]) -> list[Entry]:
+        view, foreign = self.view, set(self.view.foreign)
+        for entry in entries:
+            if entry.id in view.status:
+                entry.status, entry.hidden_by = view.status[entry.id]
+            elif entry.id in view.readers:
+                entry.readers, entry.withheld = view.readers[entry.id], view.withheld[entry.id]
+        return [entry for entry in entries if entry.id not in foreign]
+
+    def _best_first(self, entries: list[Entry], name: str) -> list[Entry]:
+        def order(entry: Entry) -> tuple[object, ...]:
+            spelling = (name_key(entry.name) != name_key(name), entry.name != name)
+            return entry.status != "active", *spelling, -self.view.ranks.get(entry.folder, 0), entry.path
+
+        return sorted(self._in_view(entries), key=order)
+
+    def _refresh(self, touched: tuple[str, ...], thorough: bool) -> None:
+        here = self.project.packages_above([self.project.cwd])
+        packages = (*sorted({*touched, *self._kept_packages} - {*here}), *here)
+        environment = [os.environ.get(name) for name in _ENVIRONMENT]
+        setting = (self.project.top, here, packages, self.agent, self.audience, environment)
+        key = ascii((callslip.__file__, callslip.__version__, setting))
+        row = self.store.view_row(key, thorough)
+        view = View(**row[0]) if row else None
+        if not (row and view and view.is_current(*row[1:])):
+            view = self._make_view(key, packages, view)
+        self.view, self.config = view, Config(**view.config)
+        self.hidden = {*view.foreign, *view.status}
+
+    def _make_view(self, key: str, packages: tuple[str, ...], earlier: View | None) -> View:
+        from callslip.index.refresh import make_view
+        from callslip.index.sync import Sync
+
+        deadline = time.monotonic() + self.patience if self.patience else None
+
+        def attempt() -> View:
+            sync = Sync(self.store, self.progress, deadline)
+            return make_view(self.project, self.agent, packages, self.audience, self.store, sync, key)
+
+        if earlier and self.patience:
+            database.set_wait(self.store.db, self.patience / 4)
+        try:
+            return attempt()
+        except database.DatabaseError as error:
+            if needs_rebuilding(error) or self.store.in_memory:
+                raise
+        self.store.move_to_memory()  # locked, read-only or full
+        return attempt()

@@ -1,0 +1,127 @@
+"""Which entries are in force: not archived, disabled, expired, a copy, shadowed or superseded."""
+
+import math
+import os
+import time
+from collections.abc import Hashable
+from datetime import datetime, timedelta
+
+from callslip.config.model import Config
+from callslip.entries.model import Entry, name_key, split_kind
+from callslip.entries.source import Source
+from callslip.index.tables import Summary
+
+
+class Precedence:
+    """`details` holds the entries of the rows that are not plain."""
+
+    def __init__(
+        self, rows: list[Summary], details: dict[int, Entry], sources: dict[int, Source], config: Config
+    ) -> None:
+        self.details, self.sources = details, sources
+        nearness = {
+            number: math.inf if source.scope == "managed" else -1 if source.imported else position
+            for position, (number, source) in enumerate(sources.items())
+        }
+        self.rows = sorted(rows, key=lambda row: (-nearness[row.source], row.path.count(os.sep), row.path))
+        self.status: dict[int, tuple[str, str]] = {}
+        self.originals: dict[int, int] = {}  # of each copy
+        self.next_expiry = math.inf
+        self._retire(config)
+        self._merge_copies()
+        self._shadow()
+        self._supersede()
+
+    def in_force(self) -> list[Summary]:
+        """Strongest first."""
+        return [row for row in self.rows if row.id not in self.status]
+
+    def _retire(self, config: Config) -> None:
+        disabled: dict[str, list[tuple[str | None, str]]] = {}
+        for scope, written in config.disabled:
+            kind, name = split_kind(written)
+            disabled.setdefault(name_key(name), []).append((kind, scope))
+        for row in self.rows:
+            source = self.sources[row.source]
+            if source.archived:
+                self.status[row.id] = ("archived", "")
+            elif row.name in disabled and any(
+                kind in (None, row.kind) and _may_hide(scope == "project", source)
+                for kind, scope in disabled[row.name]
+            ):
+                self.status[row.id] = ("disabled", "")
+            elif not row.plain and (expires := self.details[row.id].expires):
+                if (moment := _end_of(expires)) <= time.time():
+                    self.status[row.id] = ("expired", "")
+                else:
+                    self.next_expiry = min(self.next_expiry, moment)
+
+    def _merge_copies(self) -> None:
+        seen: dict[Hashable, Summary] = {}
+        for row in self.in_force():
+            reach = self._reach(row)
+            name = "" if self.sources[row.source].form == "instructions" else row.name
+            marks = (row.kind, row.real, reach), (row.kind, name, row.digest, reach)
+            if original := seen.get(marks[0]) or seen.get(marks[1]):
+                self._hide(row, "copy", original)
+                self.originals[row.id] = original.id
+            else:
+                seen[marks[0]] = seen[marks[1]] = row
+
+    def _reach(self, row: Summary) -> Hashable:
+        """Two rules with one text are still two rules if they apply to different files."""
+        if row.kind != "rule":
+            return None
+        rule = self.details[row.id]
+        return rule.base, rule.activation, rule.globs
+
+    def _shadow(self) -> None:
+        winners: dict[tuple[str | None, str], Summary] = {}
+        for row in self.in_force():
+            if row.kind != "rule" and (winner := winners.setdefault((row.kind, row.name), row)) is not row:
+                self._hide(row, "shadowed", winner)
+
+    def _supersede(self) -> None:
+        memories = [row for row in self.in_force() if row.kind == "memory"]
+        named = {name_key(os.path.splitext(os.path.basename(row.path))[0]): row for row in memories}
+        named |= {row.name: row for row in memories}
+        replaced = {
+            row: [
+                old
+                for name in self.details[row.id].supersedes
+                if (old := named.get(name_key(split_kind(name)[1])))
+                and _may_hide(bool(self.sources[row.source].fence), self.sources[old.source])
+            ]
+            for row in memories
+            if not row.plain
+        }
+        for new, olds in replaced.items():
+            for old in olds:
+                if not _leads_to(old, new, replaced):  # a cycle would hide them all
+                    self._hide(old, "superseded", new)
+
+    def _hide(self, row: Summary, status: str, because: Summary) -> None:
+        self.status[row.id] = (status, os.path.join(self.sources[because.source].folder, because.path))
+
+
+def _may_hide(by_repository: bool, source: Source) -> bool:
+    """A repository may hide its own entries and the shipped ones, but never the user's."""
+    if source.scope == "managed":
+        return False
+    return not by_repository or bool(source.fence) or source.scope in ("project", "shipped")
+
+
+def _leads_to(start: Summary, goal: Summary, edges: dict[Summary, list[Summary]]) -> bool:
+    seen, waiting = {start}, [start]
+    while waiting:
+        fresh = set(edges.get(waiting.pop(), ())) - seen
+        seen |= fresh
+        waiting += fresh
+    return goal in seen
+
+
+def _end_of(expires: str) -> float:
+    try:
+        return (datetime.fromisoformat(expires) + timedelta(days="T" not in expires)).timestamp()
+    except (OverflowError, ValueError, OSError):
+        return math.inf if expires > "2" else 0.0  # a year that the system's clock cannot hold

@@ -1,0 +1,120 @@
+"""Turning files into rows of the index, on all the machine's cores when there are many."""
+
+import os
+import sys
+import threading
+from collections import deque
+from collections.abc import Generator
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from callslip.entries.body import visible_text
+from callslip.entries.encoding import UnreadableError, decode, read_file
+from callslip.entries.model import BY_NAME, Entry, name_key
+from callslip.entries.placement import place, stem_of
+from callslip.entries.reader import read_entry
+from callslip.entries.source import Source
+from callslip.index.ranking.analysis import Batch, analyse, shelf_of
+from callslip.index.store import pack
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future, ProcessPoolExecutor
+
+_BATCH_FILES = 125
+_FILES_WORTH_A_POOL = 400
+_MOST_WORKERS = 8
+
+
+class Job(NamedTuple):
+    id: int
+    source_id: int
+    source: Source
+    path: str  # relative to the source's folder
+    stamp: int
+
+
+Result = tuple[list[tuple[Any, ...]], Batch]
+
+
+def read_all(jobs: list[Job]) -> Generator[Result, None, None]:
+    """Results in order. Only a few batches are under way at once, so the caller may stop early."""
+    batches = [jobs[start : start + _BATCH_FILES] for start in range(0, len(jobs), _BATCH_FILES)]
+    workers = min(_cores(), _MOST_WORKERS)
+    pool = _pool(workers) if workers > 1 and len(jobs) >= _FILES_WORTH_A_POOL else None
+    if pool is None:
+        yield from map(_read_batch, batches)
+        return
+    under_way: deque[Future[Result]] = deque()
+    try:
+        for batch in batches:
+            under_way.append(pool.submit(_read_batch, batch))
+            if len(under_way) > 2 * workers:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _pool(workers: int) -> "ProcessPoolExecutor | None":
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # Forking is unsafe beside threads and on macOS; spawning would run another program's script again.
+    if sys.platform == "linux" and threading.active_count() == 1:
+        method = "fork"
+    elif os.path.basename(sys.argv[0]).startswith("callslip"):
+        method = "spawn"
+    else:
+        return None
+    try:
+        return ProcessPoolExecutor(workers, get_context(method), initializer=_follow_parent)
+    except (OSError, NotImplementedError):
+        return None  # a sandbox without semaphores
+
+
+def _follow_parent() -> None:
+    """End a worker when its parent is killed, as a host kills a slow hook, and leave Ctrl-C to the parent."""
+    import signal
+    from multiprocessing import parent_process
+
+    def wait() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _read_batch(jobs: list[Job]) -> Result:
+    rows = []
+    documents = []
+    for job in jobs:
+        path = os.path.join(job.source.folder, job.path)
+        data = None
+        with suppress(UnreadableError):  # read_entry tries again, and names the cause
+            data = read_file(path)
+        entry, problems = read_entry(path, job.source.form, data)
+        columns: tuple[Any, ...] = (None,) * 7
+        if entry:
+            entry.id = job.id
+            place(entry, job.source, job.path, problems)
+            documents.append((entry, visible_text(decode(data or b"").text, entry.visible)))
+            names = name_key(entry.name), name_key(stem_of(entry))
+            columns = (entry.kind, shelf_of(entry), *names, entry.digest, entry.modified, _is_plain(entry))
+        faults = pack([vars(problem) for problem in problems]) if problems else None
+        real = os.fsencode(os.path.realpath(path))
+        rows.append(
+            (job.id, job.source_id, job.path, job.stamp, real, *columns, faults, entry and pack(vars(entry)))
+        )
+    return rows, analyse(documents)
+
+
+def _is_plain(entry: Entry) -> bool:
+    keys = (entry.paths, entry.triggers, entry.refs, entry.supersedes, entry.expires, entry.pinned)
+    return entry.kind != "rule" and entry.activation != BY_NAME and not any(keys)

@@ -1,0 +1,126 @@
+"""The slow path: find the sources, read what changed, and work out a new view."""
+
+import os
+from collections import Counter
+
+import callslip
+from callslip.config.load import config_files, load_config
+from callslip.config.model import Config
+from callslip.database import Transaction
+from callslip.entries.layout import Layout
+from callslip.entries.model import ALWAYS, BY_NAME, BY_PATH, Entry, name_key, split_kind
+from callslip.entries.source import Source
+from callslip.entries.stamps import Probe
+from callslip.folders import is_inside
+from callslip.index import tables
+from callslip.index.imports import Imports
+from callslip.index.precedence import Precedence
+from callslip.index.ranking.terms import words
+from callslip.index.store import Store
+from callslip.index.sync import Sync
+from callslip.index.view import SHARED, TRUSTED, View
+from callslip.project import CONFIG_NAME, Project
+
+
+def make_view(
+    project: Project, agent: str, packages: tuple[str, ...], audience: str, store: Store, sync: Sync, key: str
+) -> View:
+    probe = Probe()
+    probe.watch(callslip.__file__)  # an upgrade may read files differently
+    for path in filter(None, (project.key_file, *(path for _, path in config_files(project)))):
+        probe.watch(path)
+    trusted = audience != TRUSTED or project.root_only or probe.exists(project.trust_file)
+    scopes = ("project",) if audience == SHARED else ("user", "local", *(["project"] if trusted else []))
+    config, problems = load_config(project, scopes)
+    layout = Layout(project, config, agent, probe)
+    found = layout.sources(packages)
+    served = [source for source in found if trusted or not source.fence]
+    if audience == SHARED:
+        served = [source for source in found if source.scope == "project" and source.base == project.top]
+        served = [source for source in served if is_inside(source.path, project.top)]
+
+    store.db.execute("PRAGMA synchronous = NORMAL")
+    with Transaction(store.db):
+        tables.prepare(store.db, project.top)
+        sync.add(served)
+        imports = Imports(project, store, sync, probe).follow()
+        sync.drop_vanished()
+        view = _resolve(project, config, store, sync.sources, imports)
+        view.project_key = project.key
+        view.untrusted = len(served) < len(found) or (
+            not trusted and os.path.exists(f"{project.top}/{CONFIG_NAME}")
+        )
+        view.unread = sync.unread
+        view.problems = [vars(problem) for problem in (*problems, *layout.problems, *sync.problems)]
+        view.presence, view.stamps = probe.presence, probe.stamps
+        tables.save_view(store.db, key, vars(view), *sync.watches())
+    return view
+
+
+def _resolve(
+    project: Project, config: Config, store: Store, sources: dict[int, Source], imports: dict[int, list[int]]
+) -> View:
+    everything = tables.summaries(store.db)
+    rows = [row for row in everything if row.source in sources and row.kind]
+    details = {entry.id: entry for entry in store.by_id(row.id for row in rows if not row.plain)}
+    precedence = Precedence(rows, details, sources, config)
+    in_force = precedence.in_force()
+    view = View(
+        config=vars(config),
+        foreign=[row.id for row in everything if row.source not in sources],
+        status=precedence.status,
+        valid_until=precedence.next_expiry,
+        sizes=dict(Counter(row.shelf for row in in_force)),
+        shelves={row.id: row.shelf for row in in_force if not row.plain},
+        ranks={source.folder: rank for rank, source in enumerate(sources.values())},
+        imports={rule: [precedence.originals.get(n, n) for n in parts] for rule, parts in imports.items()},
+        weights=_weights(config, in_force),
+        newest_memory=max((row.modified for row in rows if row.kind == "memory"), default=0.0),
+        **{name: [] for name in ("always", "path_rules", "pinned_memories", "by_name_only", "scoped")},
+        **{name: {} for name in ("refs", "triggers", "readers", "withheld")},
+    )
+    ranks = {number: rank for rank, number in enumerate(sources)}
+    for row in sorted(
+        (row for row in in_force if not row.plain), key=lambda row: (ranks[row.source], row.path)
+    ):
+        _add_cues(view, details[row.id], project.cwd)
+    _merge_hosts(view, store, precedence.originals)
+    return view
+
+
+def _add_cues(view: View, entry: Entry, cwd: str) -> None:
+    """Note whatever calls for the entry, other than its words."""
+    if entry.activation == BY_NAME:
+        view.by_name_only.append(entry.id)
+        return
+    if entry.activation == ALWAYS and is_inside(cwd, entry.base):
+        view.always.append(entry.id)
+    elif entry.activation in (ALWAYS, BY_PATH):
+        view.path_rules.append((entry.id, entry.base, entry.globs if entry.activation == BY_PATH else None))
+    elif entry.globs:
+        view.scoped.append((entry.id, entry.base, entry.globs))
+    if entry.kind == "memory" and entry.pinned:
+        view.pinned_memories.append(entry.id)
+    for ref in entry.refs:
+        path = os.path.normpath(os.path.join(entry.base, ref.partition("#")[0]))
+        view.refs.setdefault(path, []).append(entry.id)
+    for phrase in filter(None, map(words, entry.triggers)):
+        view.triggers.setdefault(phrase[0], []).append((phrase, entry.id))
+
+
+def _merge_hosts(view: View, store: Store, originals: dict[int, int]) -> None:
+    """A host that reads any copy of an entry has read the entry."""
+    for copy, original in zip(store.by_id(originals), store.by_id(originals.values()), strict=True):
+        readers = view.readers.get(original.id, original.readers)
+        view.readers[original.id] = tuple(sorted({*readers, *copy.readers}))
+        withheld = view.withheld.get(original.id, original.withheld)
+        view.withheld[original.id] = tuple(host for host in withheld if host in copy.withheld)
+
+
+def _weights(config: Config, rows: list[tables.Summary]) -> dict[int, float]:
+    weights: dict[int, float] = {}
+    for written, weight in config.weights.items():
+        kind, name = split_kind(written)
+        key = name_key(name)
+        weights |= {row.id: float(weight) for row in rows if row.name == key and kind in (None, row.kind)}
+    return weights

@@ -1,0 +1,120 @@
+"""The index file: opening it wherever it can be opened, and reading from it."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import zlib
+
+from callslip import database
+from callslip.entries.model import Entry, Problem
+from callslip.errors import StorageError
+from callslip.folders import cache_folder
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+    from typing import Any
+
+# Only what the hook needs to learn that all is current; `tables.prepare` makes the rest.
+_VIEWS = "CREATE TABLE views (key TEXT PRIMARY KEY, facts BLOB, watch BLOB, inner_watch BLOB);"
+
+
+class DamagedIndexError(StorageError):
+    """The index is unreadable or from another version, and must be made anew."""
+
+
+def index_folder() -> str:
+    return os.path.join(cache_folder(), "indexes")
+
+
+def index_path(top: str, root_only: bool) -> str:
+    # A weak checksum will do: rows are keyed by absolute paths, so two projects could share a file.
+    name = os.fsencode(top)
+    return os.path.join(index_folder(), f"{zlib.crc32(name):08x}{zlib.adler32(name):08x}{'r' * root_only}.db")
+
+
+def needs_rebuilding(error: BaseException) -> bool:
+    return isinstance(error, DamagedIndexError | database.NewerFormatError) or database.is_damaged(error)
+
+
+def pack(value: Any) -> bytes:
+    data = marshal.dumps(value, 4)
+    return zlib.crc32(data).to_bytes(4) + data
+
+
+def unpack(blob: bytes) -> Any:
+    # marshal trusts its input, and SQLite does not notice damage inside a value.
+    if not isinstance(blob, bytes) or zlib.crc32(data := memoryview(blob)[4:]).to_bytes(4) != blob[:4]:
+        raise DamagedIndexError("the index is damaged")
+    return marshal.loads(data)
+
+
+class Store:
+    def __init__(self, path: str, wait: float) -> None:
+        self.path = path
+        self.wait = wait
+        self.in_memory = False
+        self._db: database.Connection | None = None
+
+    @property
+    def db(self) -> database.Connection:
+        if self._db is None:
+            try:
+                self._db = database.connect(self.path, [_VIEWS], wait=self.wait)
+            except (OSError, database.DatabaseError) as error:
+                if needs_rebuilding(error):
+                    raise
+                return self.move_to_memory()
+        return self._db
+
+    def move_to_memory(self, copy: bool = True) -> database.Connection:
+        """Go on in a private copy, for when the file cannot be written."""
+        self.close()
+        self.in_memory = True
+        self._db = database.connect(database.MEMORY, [_VIEWS])
+        if copy and os.path.exists(self.path):
+            database.copy_into(self._db, self.path)
+        return self._db
+
+    def discard(self) -> None:
+        self.close()
+        try:
+            database.remove(self.path)
+        except OSError:
+            self.in_memory = True
+        if self.in_memory:
+            self.move_to_memory(copy=False)
+
+    def close(self) -> None:
+        if self._db is not None:
+            self._db.close()
+            self._db = None
+
+    def view_row(self, key: str, thorough: bool) -> list[Any] | None:
+        """A view's facts, then one or two watch lists."""
+        columns = "facts, watch, inner_watch" if thorough else "facts, watch"
+        row = self.db.execute(f"SELECT {columns} FROM views WHERE key = ?", (key,)).fetchone()
+        return row and [unpack(blob) for blob in row]
+
+    def by_id(self, ids: Iterable[int]) -> list[Entry]:
+        """In the order asked for. Another process may have just replaced one; that one is left out."""
+        return [entry for number in ids for entry in self._entries("id = ?", number)]
+
+    def by_name(self, key: str) -> list[Entry]:
+        return self._entries("name = ?1 OR stem = ?1", key)
+
+    def by_file(self, path: str) -> list[Entry]:
+        return self._entries("real = ?", os.fsencode(os.path.realpath(path)))
+
+    def by_kind(self, kind: str | None) -> list[Entry]:
+        return self._entries("kind = ?", kind) if kind else self._entries("1")
+
+    def problems(self) -> list[tuple[int, Problem]]:
+        """What was wrong with each file, beside the file's id."""
+        rows = self.db.execute("SELECT id, problems FROM files WHERE problems IS NOT NULL")
+        return [(number, Problem(**fields)) for number, blob in rows for fields in unpack(blob)]
+
+    def _entries(self, condition: str, *values: object) -> list[Entry]:
+        rows = self.db.execute(f"SELECT entry FROM files WHERE ({condition}) AND entry IS NOT NULL", values)
+        return [Entry(**unpack(blob)) for (blob,) in rows]

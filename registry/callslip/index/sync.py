@@ -1,0 +1,114 @@
+"""Bringing the rows of some sources up to date with their files."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from callslip import limits
+from callslip.entries.model import Problem
+from callslip.entries.source import Source
+from callslip.entries.stamps import UNSETTLED
+from callslip.entries.walk import Scan, scan
+from callslip.index import tables
+from callslip.index.ranking import postings
+from callslip.index.store import Store
+
+if TYPE_CHECKING:
+    from callslip.index.ranking.analysis import Batch
+    from callslip.index.view import Watch
+
+Progress = Callable[[int, int], None]  # files read, files to read
+
+# A skill's own folder changes only when another skill is put inside it. Past this many, a prompt's hook
+# leaves them to the next session start or command, since they would double its time.
+_INNER_FOLDERS_ON_EVERY_EVENT = 500
+
+
+class Sync:
+    """Runs inside the caller's transaction. Past `deadline` it stops reading and counts what is `unread`."""
+
+    def __init__(self, store: Store, progress: Progress | None, deadline: float | None) -> None:
+        self.db = store.db
+        self.progress, self.deadline = progress, deadline
+        self.sources: dict[int, Source] = {}  # far to near, then imported files
+        self.problems: list[Problem] = []
+        self.unread = 0
+        self._scans: list[tuple[str, Scan]] = []
+        self._room = limits.ENTRIES
+
+    def add(self, sources: list[Source]) -> list[int]:
+        rows = [tables.source_row(self.db, source) for source in sources]
+        self.sources.update((number, source) for (number, _), source in zip(rows, sources, strict=True))
+        changed: list[tuple[int, str, int]] = []
+        # Skills are the many: rules and memories go first, and the near before the far.
+        for number, listings in sorted(rows[::-1], key=lambda row: self.sources[row[0]].form == "skill"):
+            found = scan(self.sources[number], listings)
+            self._scans.append((self.sources[number].folder, found))
+            self.problems += found.problems
+            if found.listings != listings:
+                tables.save_listings(self.db, number, found.listings)
+            changed += self._changed(number, self._within_limit(self.sources[number], found.files))
+        if changed:
+            postings.add(self.db, self._read(changed))
+        return [number for number, _ in rows]
+
+    def drop_vanished(self) -> None:
+        for number, path in tables.source_paths(self.db).items():
+            if number not in self.sources and not os.path.exists(path):
+                tables.remove_source(self.db, number)
+
+    def watches(self) -> tuple["Watch", "Watch"]:
+        """What to check on every event, and what to check besides when there is time."""
+        main = _watch([(folder, found.files | found.watched) for folder, found in self._scans])
+        inner = _watch([(folder, found.inner) for folder, found in self._scans])
+        if sum(len(found.inner) for _, found in self._scans) <= _INNER_FOLDERS_ON_EVERY_EVENT:
+            return main + inner, []
+        return main, inner
+
+    def _within_limit(self, source: Source, files: dict[str, int]) -> dict[str, int]:
+        if source.scope == "shipped":
+            return files
+        room, self._room = self._room, max(0, self._room - len(files))
+        if len(files) <= room:
+            return files
+        paths = list(files)
+        message = (
+            f"over the limit of {limits.ENTRIES:,} entries: {len(paths) - room} from here on are not read"
+        )
+        first = os.path.join(source.folder, paths[room])
+        self.problems.append(Problem(first, 1, "too-many-entries", "error", message, lost=True))
+        return {path: files[path] for path in paths[:room]}
+
+    def _changed(self, source: int, files: dict[str, int]) -> list[tuple[int, str, int]]:
+        known = tables.known_files(self.db, source)
+        same = {path for path, (_, stamp) in known.items() if files.get(path) == stamp != UNSETTLED}
+        tables.remove_files(self.db, [number for path, (number, _) in known.items() if path not in same])
+        return [(source, path, stamp) for path, stamp in files.items() if path not in same]
+
+    def _read(self, changed: list[tuple[int, str, int]]) -> Iterator["Batch"]:
+        from callslip.index.reading import Job, read_all
+
+        ids = tables.take_ids(self.db, len(changed))
+        jobs = [
+            Job(number, source, self.sources[source], path, stamp)
+            for number, (source, path, stamp) in zip(ids, changed, strict=True)
+        ]
+        done = 0
+        with closing(read_all(jobs)) as results:
+            for rows, batch in results:
+                tables.add_files(self.db, rows)
+                yield batch
+                done += len(rows)
+                if self.progress:
+                    self.progress(done, len(jobs))
+                if self.deadline and time.monotonic() > self.deadline:
+                    break
+        self.unread += len(jobs) - done
+
+
+def _watch(folders: list[tuple[str, dict[str, int]]]) -> "Watch":
+    return [
+        (folder, os.fsencode("\0".join(paths)), sum(paths.values())) for folder, paths in folders if paths
+    ]

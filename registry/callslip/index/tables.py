@@ -1,0 +1,141 @@
+"""Writing the index."""
+
+import os
+import zlib
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+import callslip
+from callslip.database import Connection
+from callslip.entries.source import Source
+from callslip.entries.walk import Listing
+from callslip.index.ranking import postings
+from callslip.index.store import DamagedIndexError, pack, unpack
+
+_SCHEMA = """
+CREATE TABLE about (fingerprint INTEGER, top BLOB, next_id INTEGER);
+CREATE TABLE sources (id INTEGER PRIMARY KEY, definition TEXT UNIQUE, path BLOB, listings BLOB);
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, source INTEGER, path TEXT, stamp INTEGER, real BLOB,
+    kind TEXT, shelf TEXT, name TEXT, stem TEXT, digest TEXT, modified REAL, plain INTEGER,
+    problems BLOB, entry BLOB
+);
+CREATE INDEX files_by_source ON files (source);
+CREATE INDEX files_by_name ON files (name);
+CREATE INDEX files_by_stem ON files (stem);
+CREATE INDEX files_by_real ON files (real);
+"""
+_MOST_VIEWS = 64
+
+
+class Summary(NamedTuple):
+    """Enough of a file's row to settle precedence without unpacking its entry."""
+
+    id: int
+    source: int
+    path: str
+    real: bytes
+    kind: str | None
+    shelf: str
+    name: str
+    digest: str
+    modified: float
+    plain: bool  # it has nothing, such as paths or triggers, that a view must hold
+
+
+def prepare(db: Connection, top: str) -> None:
+    """Create the tables, or make sure that this very code wrote them."""
+    fingerprint = _fingerprint()
+    if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'about'").fetchone():
+        for statement in (_SCHEMA + postings.SCHEMA).split(";"):
+            db.execute(statement)
+        db.execute("INSERT INTO about VALUES (?, ?, 1)", (fingerprint, os.fsencode(top)))
+    if db.execute("SELECT fingerprint FROM about").fetchone() != (fingerprint,):
+        raise DamagedIndexError("the index was written by another version")
+
+
+def _code_files() -> list[str]:
+    """The code that decides what the index holds. Unlike a version number, its hash is never stale."""
+    package = os.path.dirname(callslip.__file__)
+    folders = [os.path.join(package, *name) for name in (["entries"], ["index"], ["index", "ranking"])]
+    return sorted(file.path for folder in folders for file in os.scandir(folder) if file.name.endswith(".py"))
+
+
+def _fingerprint() -> int:
+    checksum = postings.FORMAT
+    for path in _code_files():
+        with open(path, "rb") as file:
+            checksum = zlib.crc32(file.read(), checksum)
+    return checksum
+
+
+def indexed_top(db: Connection) -> str:
+    return os.fsdecode(db.execute("SELECT top FROM about").fetchone()[0])
+
+
+def source_row(db: Connection, source: Source) -> tuple[int, dict[str, Listing]]:
+    """The source's id and its folders' last listings; a new source is added."""
+    definition = ascii(tuple(source))
+    db.execute(
+        "INSERT OR IGNORE INTO sources (definition, path, listings) VALUES (?, ?, ?)",
+        (definition, os.fsencode(source.path), pack({})),
+    )
+    row = db.execute("SELECT id, listings FROM sources WHERE definition = ?", (definition,)).fetchone()
+    return row[0], unpack(row[1])
+
+
+def save_listings(db: Connection, source: int, listings: dict[str, Listing]) -> None:
+    db.execute("UPDATE sources SET listings = ? WHERE id = ?", (pack(listings), source))
+
+
+def source_paths(db: Connection) -> dict[int, str]:
+    return {number: os.fsdecode(path) for number, path in db.execute("SELECT id, path FROM sources")}
+
+
+def remove_source(db: Connection, source: int) -> None:
+    remove_files(db, [number for number, _ in known_files(db, source).values()])
+    db.execute("DELETE FROM sources WHERE id = ?", (source,))
+
+
+def known_files(db: Connection, source: int) -> dict[str, tuple[int, int]]:
+    """The id and stamp of each file that was read from a source."""
+    rows = db.execute("SELECT path, id, stamp FROM files WHERE source = ?", (source,))
+    return {path: (number, stamp) for path, number, stamp in rows}
+
+
+def take_ids(db: Connection, count: int) -> range:
+    (first,) = db.execute("SELECT next_id FROM about").fetchone()
+    db.execute("UPDATE about SET next_id = ?", (first + count,))
+    return range(first, first + count)
+
+
+def add_files(db: Connection, rows: Iterable[tuple[Any, ...]]) -> None:
+    db.executemany(f"INSERT INTO files VALUES ({', '.join('?' * 14)})", rows)
+    db.execute("DELETE FROM views")
+
+
+def remove_files(db: Connection, ids: Collection[int]) -> None:
+    if ids:
+        postings.remove(db, ids)
+        db.executemany("DELETE FROM files WHERE id = ?", ((number,) for number in ids))
+        db.execute("DELETE FROM views")
+
+
+def summaries(db: Connection) -> list[Summary]:
+    return list(map(Summary._make, db.execute(f"SELECT {', '.join(Summary._fields)} FROM files")))
+
+
+def rule_ids(db: Connection, source: int) -> list[int]:
+    rows = db.execute("SELECT id FROM files WHERE source = ? AND kind = 'rule' ORDER BY path", (source,))
+    return [number for (number,) in rows]
+
+
+def ids_of_file(db: Connection, path: str, sources: Collection[int]) -> list[int]:
+    real = os.fsencode(os.path.realpath(path))
+    rows = db.execute("SELECT id, source FROM files WHERE real = ? ORDER BY path", (real,))
+    return [number for number, source in rows if source in sources]
+
+
+def save_view(db: Connection, key: str, *values: Any) -> None:
+    db.execute("INSERT OR REPLACE INTO views VALUES (?, ?, ?, ?)", (key, *map(pack, values)))
+    db.execute("DELETE FROM views WHERE rowid <= last_insert_rowid() - ?", (_MOST_VIEWS,))

@@ -1,0 +1,61 @@
+"""What is in force from one folder, for one agent: worked out when files change, read on every prompt."""
+
+from __future__ import annotations
+
+import time
+
+from callslip.entries.stamps import Probe, total
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+    from callslip.entries.globs import Globs
+
+    Watch = list[tuple[str, bytes, int]]  # a folder, paths in it joined by NUL, and the sum of their stamps
+
+ANYTHING, TRUSTED, SHARED = "anything", "trusted", "shared"
+
+
+class View:
+    """Plain values only. Numbers are the ids of entries; lists of rules run from far to near."""
+
+    config: dict[str, Any]
+    project_key: str
+    untrusted: bool  # the repository has entries or config that are not served
+    unread: int  # files that indexing has not reached yet
+    problems: list[dict[str, Any]]  # those that belong to no one file's text
+
+    foreign: list[int]  # files of other packages and agents, or of an untrusted repository
+    status: dict[int, tuple[str, str]]  # entries that are not in force: why, and because of which file
+    sizes: dict[str, int]  # how many entries are in force on each shelf
+    shelves: dict[int, str]  # the shelf of each entry that the lists below may keep from being offered
+    ranks: dict[str, int]  # how near each source's folder is
+    readers: dict[int, tuple[str, ...]]  # for an entry that has copies: the hosts that read any of them
+    withheld: dict[int, tuple[str, ...]]  # and the hosts that need none of them
+
+    always: list[int]
+    path_rules: list[tuple[int, str, Globs | None]]  # with their base; no globs means all below it
+    imports: dict[int, list[int]]
+    pinned_memories: list[int]
+    by_name_only: list[int]
+    scoped: list[tuple[int, str, Globs]]  # skills and memories with `paths`
+    refs: dict[str, list[int]]  # by absolute path
+    triggers: dict[str, list[tuple[list[str], int]]]  # each phrase's words, by its first word
+    weights: dict[int, float]
+    newest_memory: float
+
+    presence: dict[str, bool]
+    stamps: dict[str, int]
+    valid_until: float  # the next expiry
+
+    def __init__(self, **fields: Any) -> None:
+        self.__dict__.update(fields)
+
+    def is_current(self, *watches: Watch) -> bool:
+        return (
+            Probe(self.presence, self.stamps).still_holds()
+            and not self.unread
+            and time.time() < self.valid_until
+            and all(total(folder, names.split(b"\0")) == sum_ for w in watches for folder, names, sum_ in w)
+        )

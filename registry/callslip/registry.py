@@ -1,0 +1,238 @@
+"""The one way in for every front end, and for other programs."""
+
+from __future__ import annotations
+
+import os
+
+from callslip.errors import ConfigError, UsageError
+from callslip.folders import state_folder
+from callslip.index.library import Library
+from callslip.index.view import ANYTHING, TRUSTED
+from callslip.project import Project
+from callslip.state.store import State
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import builtins
+    from collections.abc import Iterable
+    from typing import Any
+
+    from callslip.connect.wiring import Wiring
+    from callslip.curate.checks.checker import Checker
+    from callslip.curate.curator import Curator
+    from callslip.curate.importers.importer import Importer
+    from callslip.curate.stale.staleness import Staleness
+    from callslip.disclose.conversation import Conversation
+    from callslip.disclose.explain import Verdict
+    from callslip.disclose.match import Match, Matcher
+    from callslip.disclose.resident import Part
+    from callslip.entries.model import Entry, SearchHit
+    from callslip.history.history import History
+    from callslip.setup import Setup
+    from callslip.state.usage import Usage
+    from callslip.watch.watcher import Watcher
+
+    Path = str | os.PathLike[str]
+
+
+class Registry:
+    """The skills, memories and rules of one project. Every call sees the files as they are then.
+
+    The public API is `open`, `close`, `prompt`, `match`, `rules`, `show`, `list`, `search` and `remember`.
+    The other members serve Callslip's own front ends, and may change. Use one thread at a time.
+    """
+
+    def __init__(self, library: Library, state: State) -> None:
+        self.library = library
+        self.state = state
+        self.tolerates_bad_config = False
+
+    @classmethod
+    def open(cls, cwd: Path | None = None, root: Path | None = None, agent: str | None = None) -> Registry:
+        """The project around `cwd`, or with `root` that one root alone. `agent` adds that agent's scope."""
+        return cls(Library(_project(cwd, root), agent or ""), State())
+
+    def close(self) -> None:
+        self.library.store.close()
+        self.state.close()
+
+    def __enter__(self) -> Registry:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def prompt(self, budget: int | None = None) -> str:
+        """Standing text and the catalog, for a system prompt. A `budget`, in bytes, bounds the whole."""
+        return "".join(part.text for part in self.resident(budget))
+
+    def match(self, prompt: str, paths: Iterable[Path] = ()) -> Match:
+        """What a turn with this prompt and these files in hand would be given."""
+        return self._matcher(prompt, paths).match
+
+    def rules(self, paths: Iterable[Path] = ()) -> builtins.list[Entry]:
+        """The rules that apply to these files, always-on ones included, far to near."""
+        from callslip.disclose.rules import rules_for
+
+        files = self.refresh(paths)
+        return self.library.healing(lambda: rules_for(self.library, files))
+
+    def show(self, name: str, section: str | None = None, file: str | None = None) -> Entry:
+        """The entry, whose `body` is its text, one section, or one file of a skill. This counts as use."""
+        from callslip.disclose.reading import show
+        from callslip.state.usage import record_use
+
+        self.refresh()
+        shown = self.library.healing(lambda: show(self.library, self.library.find(name), section, file))
+        record_use(self.state.begin(), self.library.view.project_key, [shown])
+        self.state.commit()
+        return shown
+
+    def list(self, query: str = "") -> builtins.list[Entry]:
+        """The entries in force that fit `query`: words and `field:value` terms."""
+        from callslip.entries.query import parse_query, select
+
+        terms = parse_query(query)
+        self.refresh()
+        return select(self.library.everything(), terms)
+
+    def search(
+        self, query: str, kind: str | None = None, limit: int = 10, paths: Iterable[Path] = ()
+    ) -> builtins.list[SearchHit]:
+        """The best entries for `query`, each with its best passage. Entries tied to `paths` get a lift."""
+        from callslip.disclose.search import search
+
+        files = self.refresh(paths)
+        return self.library.healing(lambda: search(self.library, query, kind, limit, files))
+
+    def remember(self, *, type: str, name: str, description: str, body: str = "", **options: Any) -> Entry:
+        """Save a memory, privately unless `scope="project"`. The options are those of `callslip remember`."""
+        return self.curate.remember(type=type, name=name, description=description, body=body, **options).entry
+
+    # For Callslip's own front ends.
+
+    @classmethod
+    def for_host(
+        cls,
+        cwd: Path | None,
+        root: Path | None,
+        agent: str | None,
+        trusted: bool,
+        patience: float | None = None,
+    ) -> Registry:
+        """For a hook or server. Unless `trusted`, a repository's own entries wait for `callslip trust`."""
+        library = Library(_project(cwd, root), agent or "", ANYTHING if trusted else TRUSTED, patience)
+        registry = cls(library, State(patience / 3) if patience else State())
+        registry.tolerates_bad_config = True
+        return registry
+
+    def refresh(self, paths: Iterable[Path] = ()) -> builtins.list[str]:
+        """Catch up with the disk, and return `paths` as absolute ones."""
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        files = [self.library.project.absolute(os.fspath(path)) for path in given]
+        _recover()
+        self.library.refresh(files)
+        for problem in () if self.tolerates_bad_config else self.library.view.problems:
+            if problem["code"] == "bad-config":
+                raise ConfigError("{path}:{line}: {message}".format_map(problem))
+        return files
+
+    def resident(self, budget: int | None = None, host: str = "") -> builtins.list[Part]:
+        """The parts of `prompt`, or of what `host` is given at the start, with how each entry fared."""
+        from callslip.config.model import RESIDENT_PARTS
+        from callslip.disclose.resident import Resident
+        from callslip.hosts.known import HOSTS
+
+        if budget is not None and budget < 1:
+            raise UsageError(f"the budget must be a positive number of bytes, not {budget}")
+        self.refresh()
+        resident = Resident(self.library, self.usage(), HOSTS.get(host))
+        return self.library.healing(
+            lambda: resident.within(budget) if budget else [resident.part(name) for name in RESIDENT_PARTS]
+        )
+
+    def explain(self, prompt: str, paths: Iterable[Path] = ()) -> tuple[Match, builtins.list[Verdict]]:
+        from callslip.disclose.explain import explain
+
+        matcher = self._matcher(prompt, paths)
+        return matcher.match, explain(matcher)
+
+    def usage(self) -> Usage:
+        from callslip.state.usage import Usage
+
+        return Usage(self.state, self.library.view.project_key)
+
+    def conversation(self, host: str, session: str, agent_id: str = "") -> Conversation:
+        from callslip.disclose.conversation import Conversation
+        from callslip.hosts.known import HOSTS
+
+        _recover()
+        return Conversation(self.library, self.state, HOSTS[host], session, agent_id)
+
+    @property
+    def setup(self) -> Setup:
+        from callslip.setup import Setup
+
+        self.refresh()
+        return Setup(self.library, self.state, self.curate)
+
+    @property
+    def curate(self) -> Curator:
+        from callslip.curate.curator import Curator
+
+        self.refresh()
+        return Curator(self.library)
+
+    @property
+    def checker(self) -> Checker:
+        from callslip.curate.checks.checker import Checker
+
+        return Checker(self.library, self.curate)
+
+    @property
+    def staleness(self) -> Staleness:
+        from callslip.curate.stale.staleness import Staleness
+
+        return Staleness(self.library, self.state, self.curate)
+
+    @property
+    def importer(self) -> Importer:
+        from callslip.curate.importers.importer import Importer
+
+        return Importer(self.library, self.curate)
+
+    @property
+    def history(self) -> History:
+        from callslip.history.history import History
+
+        return History(self.library, self.curate)
+
+    @property
+    def wiring(self) -> Wiring:
+        from callslip.connect.wiring import Wiring
+
+        return Wiring(self.library, self.setup)
+
+    @property
+    def watcher(self) -> Watcher:
+        from callslip.watch.watcher import Watcher
+
+        return Watcher(self.library, self.curate)
+
+    def _matcher(self, prompt: str, paths: Iterable[Path]) -> Matcher:
+        from callslip.disclose.turn import preview
+
+        files = self.refresh(paths)
+        return self.library.healing(lambda: preview(self.library, prompt, files))
+
+
+def _project(cwd: Path | None, root: Path | None) -> Project:
+    return Project(os.fspath(cwd or os.curdir), None if root is None else os.path.expanduser(root))
+
+
+def _recover() -> None:
+    """Finish or take back a change that a crash left half done, before anything reads its files."""
+    if os.path.exists(os.path.join(state_folder(), "unfinished")):
+        from callslip.curate.writing.recovery import recover
+
+        recover()

@@ -1,0 +1,87 @@
+"""The database of use and of what each conversation was given."""
+
+from __future__ import annotations
+
+import os
+
+from callslip import database
+from callslip.folders import state_folder
+
+MIGRATIONS = [
+    """
+    CREATE TABLE usage (
+        project TEXT, entry TEXT, uses INTEGER, last REAL, PRIMARY KEY (project, entry)
+    ) WITHOUT ROWID;
+    CREATE TABLE contexts (
+        id INTEGER PRIMARY KEY, host TEXT, session TEXT, agent TEXT, project TEXT, started REAL, seen REAL,
+        turn INTEGER DEFAULT 0, previous TEXT DEFAULT '', files BLOB DEFAULT x'',
+        since_turn INTEGER DEFAULT 0, since_bytes INTEGER DEFAULT 0,
+        UNIQUE (host, session, agent)
+    );
+    CREATE TABLE sent (
+        context INTEGER, turn INTEGER, event TEXT, at REAL, live INTEGER,
+        part TEXT, item BLOB, name TEXT, version TEXT, level TEXT, reason TEXT, bytes INTEGER, text BLOB
+    );
+    CREATE INDEX sent_by_context ON sent (context, live);
+    CREATE TABLE blocks (project TEXT, path BLOB, PRIMARY KEY (project, path)) WITHOUT ROWID;
+    CREATE TABLE chores (name TEXT PRIMARY KEY, done REAL) WITHOUT ROWID;
+    """
+]
+
+
+def state_path() -> str:
+    return os.path.join(state_folder(), "state.db")
+
+
+class State:
+    """If the file cannot be used, work goes on in memory and `fault` says why."""
+
+    def __init__(self, wait: float = 10.0) -> None:
+        self.wait = wait
+        self.fault = ""
+        self._db: database.Connection | None = None
+
+    @property
+    def exists(self) -> bool:
+        return self._db is not None or os.path.exists(state_path())
+
+    @property
+    def db(self) -> database.Connection:
+        if self._db is None:
+            try:
+                self._db = database.connect(state_path(), MIGRATIONS, wait=self.wait)
+                self._db.execute("PRAGMA synchronous = NORMAL")
+            except (OSError, database.DatabaseError, database.NewerFormatError) as error:
+                return self._move_to_memory(error)
+        return self._db
+
+    def begin(self) -> database.Connection:
+        """Take the write lock. End with `commit`, or `close` to roll back."""
+        try:
+            self.db.execute("BEGIN IMMEDIATE")
+            self.db.execute("DELETE FROM chores WHERE 0")  # a read-only file fails only on a write
+        except database.DatabaseError as error:
+            self._move_to_memory(error).execute("BEGIN IMMEDIATE")
+        return self.db
+
+    def commit(self) -> None:
+        try:
+            self.db.execute("COMMIT")
+        except database.DatabaseError as error:
+            self._move_to_memory(error)
+
+    def close(self) -> None:
+        if self._db is not None:
+            self._db.close()
+            self._db = None
+
+    def _move_to_memory(self, error: Exception) -> database.Connection:
+        self.close()
+        self.fault = f"{state_path()} cannot be used: {error}"
+        self._db = database.connect(database.MEMORY, MIGRATIONS)
+        if not database.is_damaged(error):
+            database.copy_into(self._db, state_path())
+        elif os.access(state_folder(), os.W_OK) and os.path.exists(state_path()):
+            os.replace(state_path(), f"{state_path()}.damaged")  # the next run starts a sound one
+            database.remove(state_path())
+        return self._db

@@ -1,0 +1,46 @@
+"""How often and how lately each entry was loaded."""
+
+from __future__ import annotations
+
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from callslip.database import Connection
+    from callslip.entries.model import Entry
+    from callslip.state.store import State
+
+
+def _owner(project: str, entry: Entry) -> str:
+    """An entry that every project sees has one count for them all."""
+    return "" if entry.scope in ("shipped", "managed", "user") else project
+
+
+def record_use(db: Connection, project: str, entries: Iterable[Entry]) -> None:
+    db.executemany(
+        "INSERT INTO usage VALUES (?1, ?2, 1, ?3) ON CONFLICT DO UPDATE SET uses = uses + 1, last = ?3",
+        [(_owner(project, entry), entry.key, time.time()) for entry in entries],
+    )
+
+
+class Usage:
+    """One project's figures, as they were when read. Without a state, nothing was ever used."""
+
+    def __init__(self, state: State | None = None, project: str = "") -> None:
+        self._project = project
+        self._figures: dict[tuple[str, str], tuple[int, float]] = {}
+        if state and state.exists:
+            rows = state.db.execute("SELECT * FROM usage WHERE project IN ('', ?)", (project,))
+            self._figures = {(owner, key): (uses, last) for owner, key, uses, last in rows}
+
+    def uses(self, entry: Entry) -> int:
+        return self._of(entry)[0]
+
+    def last_used(self, entry: Entry) -> float:
+        """A moment, or 0 for never."""
+        return self._of(entry)[1]
+
+    def _of(self, entry: Entry) -> tuple[int, float]:
+        return self._figures.get((_owner(self._project, entry), entry.key), (0, 0.0))
