@@ -1,0 +1,27 @@
+"""Runs the benchmarks: `python -m bench FOLDER [NAME]...`, where FOLDER holds `corpus/` and `data/`."""
+
+import argparse
+import importlib
+import tempfile
+from pathlib import Path
+
+from bench.support import use_throwaway_home
+
+NAMES = ("reading", "quality", "speed", "scale", "writes", "checks", "watch", "history", "imports", "tui")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; by default all")
+    arguments = parser.parse_args()
+    if not all((arguments.folder / name).is_dir() for name in ("corpus", "data")):
+        parser.error(f"{arguments.folder} must hold corpus/ and data/; docs/benchmarks.md describes them")
+    with tempfile.TemporaryDirectory(prefix="callslip-home-") as home:
+        use_throwaway_home(home)
+        for name in arguments.names or NAMES:
+            importlib.import_module(f"bench.{name}").run(arguments.folder.resolve())
+
+
+if __name__ == "__main__":
+    main()
