@@ -3,18 +3,18 @@
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from typing import Any, TypeAlias
 
-from callslip.curate.operations import archiving, merging, moving, origins, starting
+from callslip.curate.operations import archiving, merging, moving, purging, starting
 from callslip.curate.operations.draft import Draft, leaves_project
-from callslip.curate.operations.names import unit_of
 from callslip.curate.operations.outcome import Outcome
 from callslip.curate.operations.remembering import NewMemory, Rememberer
 from callslip.curate.operations.revising import Edit, revise
 from callslip.curate.operations.starting import NewSkill
 from callslip.curate.operations.values import Given, today
 from callslip.curate.writing.change import Change
-from callslip.curate.writing.plan import Plan, locate
+from callslip.curate.writing.plan import Plan
 from callslip.curate.writing.writer import Writer, locked
 from callslip.disclose.generated import outdated
 from callslip.entries.model import Entry
@@ -166,15 +166,20 @@ class Curator:
         return self._change("restore", dry_run, change)
 
     def delete(self, names: Sequence[Named], *, purge: bool = False, dry_run: bool = False) -> Outcome:
-        """With `purge` the journal's copies go too, so that this cannot be undone."""
-        outcome = self._change(
-            "delete", dry_run, lambda draft: archiving.delete(draft, _writable(draft, names))
+        """With `purge` the journal's copies go too, also of an entry that was deleted earlier."""
+        earlier = purging.deleted_earlier(self._library, self._writer(), names) if purge else {}
+        present = [name for name in names if name not in earlier]
+        with _lock_unless(dry_run):
+            outcome = self._change(
+                "delete", dry_run, lambda draft: archiving.delete(draft, _writable(draft, present))
+            )
+            if purge and not dry_run:
+                paths = [step.path for step in outcome.change.steps]
+                self._writer().purge([*paths, *(path for found in earlier.values() for path in found)])
+        notes = (
+            f"{name} was already deleted, which leaves only the journal's copies to erase" for name in earlier
         )
-        if purge and not dry_run:
-            touched = [step.path for step in outcome.change.steps]
-            units = [locate(unit_of(entry)) for entry in outcome.entries]
-            self._writer().purge([*touched, *map(origins.note_path, units)])
-        return outcome
+        return replace(outcome, warnings=(*outcome.warnings, *notes))
 
     def disable(self, names: Sequence[Named], *, dry_run: bool = False) -> Outcome:
         """Hide entries from this user in this project, whoever owns their files."""

@@ -159,3 +159,12 @@ def test_a_generated_block_follows_a_change_and_its_undo(curate, project, root):
     assert "fresh" in (root / "memory/MEMORY.md").read_text() and agents.read_text().count("fresh") > 1
     curate.undo()
     assert snapshot(project) == before
+
+
+def test_an_entry_that_was_deleted_can_still_be_purged(curate, remember):
+    remember("oops", "Private detail")
+    curate.delete(["oops"])
+    curate.delete(["oops"], purge=True)
+    assert not any(record.files for record in curate.log())
+    with pytest.raises(NotFoundError):
+        curate.delete(["oops"], purge=True)

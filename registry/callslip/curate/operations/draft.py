@@ -133,7 +133,8 @@ class Draft:
             if (problem.code, problem.message) in seen:
                 continue
             if problem.code not in _TOLERATED:
-                raise RefusedError(f"{entry.key} was not saved: {problem.message}")
+                fault = problem.message.replace(" is ignored: it ", " ")
+                raise RefusedError(f"{entry.key} was not saved: {fault}")
             if problem.code != "name-mismatch":  # in a rename, the folder follows
                 self.warnings.append(f"{entry.key}: {problem.message}")
 

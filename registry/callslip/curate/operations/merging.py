@@ -28,6 +28,8 @@ def merge(draft: Draft, sources: Sequence[Entry], target: Entry, name: str) -> E
             draft.warnings.append(
                 f"{source.key} and {target.key} differ in {alike.detail}; both are kept, so edit one out"
             )
+        if source.scope == "project" != target.scope:
+            draft.warnings.append(f"{source.key} was shared, and teammates cannot see {target.key}")
         if source.kind == "skill":
             draft.warnings.append(
                 f"only the text of {source.key} is merged; its other files go to the archive"
