@@ -1,0 +1,1 @@
+"""Wiring Callslip into hosts and git."""
