@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from callslip.index.ranking.ranker import Query
 
 MOST_HINTS = 3
-_ASKED_FOR = 10.0  # the score of an entry that was named or triggered: above any that ranking gives
+_ASKED_FOR = 100.0  # the score of an entry that was named or triggered: above any that ranking gives
 
 
 class Match:

@@ -1,6 +1,7 @@
 """The slow path: find the sources, read what changed, and work out a new view."""
 
 import os
+import time
 from collections import Counter
 
 import callslip
@@ -50,7 +51,7 @@ def make_view(
         view.untrusted = len(served) < len(found) or (
             not trusted and os.path.exists(f"{project.top}/{CONFIG_NAME}")
         )
-        view.unread = sync.unread
+        view.unread, view.revision = sync.unread, time.time_ns()
         view.problems = [vars(problem) for problem in (*problems, *layout.problems, *sync.problems)]
         view.presence, view.stamps = probe.presence, probe.stamps
         tables.save_view(store.db, key, vars(view), *sync.watches())

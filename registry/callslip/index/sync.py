@@ -43,7 +43,8 @@ class Sync:
         self.sources.update((number, source) for (number, _), source in zip(rows, sources, strict=True))
         changed: list[tuple[int, str, int]] = []
         # Skills are the many: rules and memories go first, and the near before the far.
-        for number, listings in sorted(rows[::-1], key=lambda row: self.sources[row[0]].form == "skill"):
+        nearest_first = rows[::-1]
+        for number, listings in sorted(nearest_first, key=lambda row: self.sources[row[0]].form == "skill"):
             found = scan(self.sources[number], listings)
             self._scans.append((self.sources[number].folder, found))
             self.problems += found.problems

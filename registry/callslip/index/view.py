@@ -47,6 +47,7 @@ class View:
 
     presence: dict[str, bool]
     stamps: dict[str, int]
+    revision: int  # differs from one view to the next
     valid_until: float  # the next expiry
 
     def __init__(self, **fields: Any) -> None:
