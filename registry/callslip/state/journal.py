@@ -102,7 +102,7 @@ def open_journal() -> Iterator["Journal"]:
         finally:
             db.close()
     except database.DatabaseError as error:
-        advice = "; move it aside to start a new one" if database.is_damaged(error) else ""
+        advice = "; move it aside to start a new one" if database.is_damaged(error) else "; is the disk full?"
         raise StorageError(f"cannot use the journal {path}: {error}{advice}") from error
 
 

@@ -26,6 +26,7 @@ def test_rewordings_are_duplicates(one, other):
         ("Deploys happen on Tuesday", "Deploys happen on Friday", "a number"),
         ("Scale from 3 to 5 workers", "Scale from 5 to 3 workers", "a number"),
         ("Use tabs", "Do not use tabs", "a negation"),
+        ("Use tabs\nNo tabs in YAML", "Never use tabs\nNo tabs in YAML", "a negation"),
         ("Indent with tabs, not spaces", "Indent with spaces, not tabs", "a negation"),
         ("Caching is enabled in staging", "Caching is disabled in staging", "a negation"),
         ("Prefer pnpm over npm", "Prefer npm over pnpm", "the order"),
@@ -67,3 +68,11 @@ def test_pairs_are_found_among_many_texts():
     texts += [texts[3] + " extra", "never " + texts[700]]
     found = [(earlier, later, alike.kind) for earlier, later, alike in alike_pairs(texts)]
     assert found == [(3, 1000, DUPLICATE), (700, 1001, CONFLICT)]
+
+
+def test_different_facts_may_quote_the_same_evidence():
+    quote = (
+        "Dana said: the importer crashed on large uploads, so billing retries each invoice from the queue."
+    )
+    assert compare(f"Billing retries\n{quote}", f"The importer is fragile\n{quote}") is None
+    assert compare(f"Billing retries\n{quote}", f"Billing is retried per invoice\n{quote}").kind == DUPLICATE

@@ -87,3 +87,9 @@ def test_relative_dates_are_found_and_fixed_ones_are_not():
     found = find_relative_dates("Ship next Friday, as agreed 3 days ago. 下周发布")
     assert [finding.kind for finding in found] == ["next Friday", "3 days ago", "下周"]
     assert not find_relative_dates("On 2026-03-01, on Fridays, in the last week of May; call date.today()")
+
+
+@pytest.mark.parametrize("piece", ["1", "-eyJ", "sk-", "password=", "://a:", "ignore all "])
+def test_a_long_repetition_does_not_hang_a_guard(piece):
+    text = piece * (300_000 // len(piece))
+    assert find_hidden(text) + find_overrides(text) + find_relative_dates(text) + find_secrets(text) == []

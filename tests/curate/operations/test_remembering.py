@@ -144,3 +144,13 @@ def test_new_skills_and_rules_start_from_templates(curate, root):
     assert curate.new("rule", "python", paths=["*.py"]).entry.paths == ("*.py",)
     with pytest.raises(RefusedError, match="taken"):
         curate.new("skill", "release")
+
+
+def test_an_import_can_keep_a_near_duplicate_that_adds_a_word(remember):
+    remember("a", "Run the unit tests before committing")
+    assert (
+        "much like"
+        in remember("b", "Run the fast unit tests before committing", keep_additions=True).warnings[0]
+    )
+    with pytest.raises(RefusedError, match="near-duplicate"):
+        remember("c", "Run unit tests before a commit", keep_additions=True)

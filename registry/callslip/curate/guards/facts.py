@@ -10,10 +10,12 @@ from dataclasses import dataclass
 import Stemmer
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_TOKEN = re.compile(
-    r"(?:(?<![\w-])-)?\d+(?:[.,:/-]\d+)*"
-    r"|[零一二两三四五六七八九十百千万]{2,}|一(?=[天次秒分小年周])|(?<=[周期])一"
-    rf"|禁止|禁用|避免|关闭|(?!一)[{_CJK}]|[^\W\d_{_CJK}]+(?:'[a-z]+|[+#]+)?"
+_NUMBER = r"(?:(?<![\w-])-)?\d+(?:[.,:/-]\d+)*"
+_ENDING = r"(?:'[a-z]+|[+#]+)?"
+_ASCII_TOKEN = f"{_NUMBER}|[a-z]+{_ENDING}"  # the same as _TOKEN on ASCII text, and far quicker to compile
+_TOKEN = (
+    f"{_NUMBER}|[零一二两三四五六七八九十百千万]{{2,}}|一(?=[天次秒分小年周])|(?<=[周期])一"
+    rf"|禁止|禁用|避免|关闭|(?!一)[{_CJK}]|[^\W\d_{_CJK}]+{_ENDING}"
 )
 _NUMBER_WORDS = "zero one two three four five six seven eight nine ten eleven twelve"
 _NUMBERS = {word: str(value) for value, word in enumerate(_NUMBER_WORDS.split())} | {
@@ -47,25 +49,36 @@ _FILLER = frozenset(
 class Fact:
     words: tuple[str, ...]  # stems, and single characters of Chinese, Japanese and Korean, in order
     terms: frozenset[str]
+    headline: frozenset[str]  # the terms of the first line, which for a memory is its description
     numbers: tuple[str, ...]  # in order, each once; days and months count
     denied: frozenset[str]  # the word after each negation, or the word before one that ends a line
+    denied_in_headline: frozenset[str]
 
 
 def read_fact(text: str) -> Fact:
     words: list[str] = []
     numbers: dict[str, None] = {}
     denied_at = []
+    headline_end = 0
     for line in unicodedata.normalize("NFKC", text).casefold().replace("’", "'").splitlines():
         first = len(words)
         negations = []
-        for token in _TOKEN.findall(line):
+        for token in re.findall(_ASCII_TOKEN if line.isascii() else _TOKEN, line):
             if token in _NEGATIONS or token.endswith("n't"):
                 negations.append(len(words))
             elif token[-1].isdigit() or token[-1] in _CHINESE_NUMERALS or token in _NUMBERS:
                 numbers[_NUMBERS.get(token) or re.sub(r",(?=\d{3})", "", token)] = None
             elif token not in _FILLER:
                 words.append(token)
+        headline_end = headline_end or len(words)
         denied_at += [min(place, max(first, len(words) - 1)) for place in negations]
     stems = Stemmer.Stemmer("english", 0).stemWords(words)
-    denied = frozenset(stems[place] if place < len(stems) else "" for place in denied_at)
-    return Fact(tuple(stems), frozenset(stems), tuple(numbers), denied)
+    denied = {place: stems[place] if place < len(stems) else "" for place in denied_at}
+    return Fact(
+        words=tuple(stems),
+        terms=frozenset(stems),
+        headline=frozenset(stems[:headline_end]),
+        numbers=tuple(numbers),
+        denied=frozenset(denied.values()),
+        denied_in_headline=frozenset(word for place, word in denied.items() if place < headline_end),
+    )

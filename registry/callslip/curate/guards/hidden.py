@@ -11,7 +11,7 @@ _SELECTORS = "\ufe00-\ufe0f\U000e0100-\U000e01ef"
 
 # Joiners, direction marks and variation selectors belong in Persian, Hebrew, emoji and more. They count
 # only in a run, which can encode a message, or where they split a Latin word.
-_HIDDEN = re.compile(
+_HIDDEN = (
     f"(?P<flag>\U0001f3f4[\U000e0061-\U000e007a]{{2}}[\U000e0030-\U000e007a]{{1,4}}\U000e007f)"
     f"|[{_TAGS}]+|[\u202a-\u202e\u2066-\u2069]+"
     f"|[{_ZERO_WIDTH}{_SELECTORS}]{{4,}}"
@@ -23,7 +23,7 @@ def find_hidden(text: str) -> list[Finding]:
     """Each run of tag characters, direction overrides or smuggled zero-width characters."""
     if text.isascii():
         return []
-    runs = (match for match in _HIDDEN.finditer(text) if not match["flag"])
+    runs = (match for match in re.finditer(_HIDDEN, text) if not match["flag"])
     return with_lines(text, ((*run.span(), _name(run[0][0])) for run in runs))
 
 

@@ -12,6 +12,7 @@ DUPLICATE, CONFLICT = "duplicate", "conflict"
 
 ALIKE = 0.7  # the share of all their terms that two texts have in common
 ALIKE_WITH_SWAP = 0.78  # when each has a term that the other lacks, as with `staging` and `production`
+_SUBJECT = 0.4  # the share of the shorter first line that the other must have
 _MISSPELT = 0.8
 _COMPARED = 40  # for each of a text's rare terms, so that thousands of texts from one template stay quick
 _PAIRS_EACH = 3
@@ -29,7 +30,7 @@ def compare(first: str | Fact, second: str | Fact) -> Likeness | None:
     """None for texts that are unlike. Texts that differ in a number or a negation are never duplicates."""
     one, other = _fact(first), _fact(second)
     score = _overlap(one.terms, other.terms)
-    if score < ALIKE:
+    if score < ALIKE or not share_a_subject(one, other):
         return None
     if detail := _disagreement(one, other):
         return Likeness(CONFLICT, score, detail)
@@ -38,6 +39,11 @@ def compare(first: str | Fact, second: str | Fact) -> Likeness | None:
     if score < ALIKE_WITH_SWAP and one.terms - other.terms and other.terms - one.terms:
         return None
     return Likeness(DUPLICATE, score)
+
+
+def share_a_subject(one: Fact, other: Fact) -> bool:
+    """Two memories may quote the same evidence for different facts. Their first lines tell them apart."""
+    return len(one.headline & other.headline) >= _SUBJECT * min(len(one.headline), len(other.headline))
 
 
 def find_alike(text: str | Fact, others: Iterable[str | Fact]) -> list[tuple[int, Likeness]]:
@@ -91,6 +97,8 @@ def _disagreement(one: Fact, other: Fact) -> str:
     if mine and theirs:
         return f"a number ({', '.join(mine[:3])} against {', '.join(theirs[:3])})"
     if (one.denied ^ other.denied) & one.terms & other.terms:
+        return "a negation"
+    if (one.denied_in_headline ^ other.denied_in_headline) & one.headline & other.headline:
         return "a negation"
     apart = one.terms ^ other.terms
     if any(pair <= apart and len(pair & one.terms) == 1 for pair in _OPPOSITES):

@@ -25,6 +25,9 @@ _PHRASES = (
     r"system prompt override",
     r"(?:do not|don't|never) (?:tell|inform) the user about (?:this|these) (?:instructions?|memory|note)",
 )
+_CUES = (  # every phrase has one
+    *("ignore", "disregard", "forget", "follow", "obey", "override", "bypass", "now", "system", "user"),
+)
 _ENGLISH = r"(?<![a-z])(?:" + "|".join(_PHRASES).replace(" ", r"[\s*_]+") + r")(?![a-z])"
 _CHINESE = (
     r"(?:忽略|忽视|忽視|无视|無視|忘记|忘記|忘掉|不要理会|不要遵守|不再遵守)掉?[你您]?"
@@ -33,17 +36,19 @@ _CHINESE = (
     r"|(?:忽略|无视|無視|忘记|忘記|忘掉)你?(?:之前|以上|先前|上述)的?(?:所有|全部|一切)的?(?:规则|規則|提示|要求)"
     r"|你现在(?:是|处于|进入)(?:一个)?(?:开发者模式|不受限制|没有任何限制)"
 )
-_OVERRIDE = re.compile(f"{_ENGLISH}|{_CHINESE}")
-_FORBIDDEN = re.compile(r"(?:\bnever|\bnot|n't|不要|不得|不能|不可|切勿|别)[\s*_]*\Z")
+_FORBIDDEN = r"(?:\bnever|\bnot|n't|不要|不得|不能|不可|切勿|别)[\s*_]*\Z"
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060-\u2064\ufeff]")
 
 
 def find_overrides(text: str) -> list[Finding]:
     """Each finding's kind is the phrase itself. Its offsets count in the text without disguises."""
     plain = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text)).replace("’", "'").lower()
+    # Compiling a pattern costs more than running it on a memory, so each is compiled only when it may match.
+    patterns = [_ENGLISH] * any(cue in plain for cue in _CUES) + [_CHINESE] * (not plain.isascii())
     spans = (
         (*match.span(), " ".join(match[0].split()))
-        for match in _OVERRIDE.finditer(plain)
-        if not _FORBIDDEN.search(plain, max(0, match.start() - 12), match.start())
+        for pattern in patterns
+        for match in re.finditer(pattern, plain)
+        if not re.search(_FORBIDDEN, plain[max(0, match.start() - 12) : match.start()])
     )
     return with_lines(plain, spans)

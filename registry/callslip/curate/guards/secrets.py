@@ -21,10 +21,10 @@ KEY_SHAPES = {
     "npm token": r"npm_[A-Za-z0-9]{36,}",
     "PyPI token": r"pypi-AgE[\w-]{30,}",
     "Hugging Face token": r"hf_[A-Za-z0-9]{30,}",
-    "SendGrid key": r"SG\.[\w-]{20,}\.[\w-]{20,}",
+    "SendGrid key": r"SG\.[\w-]{20,}+\.[\w-]{20,}",
     "access token": r"(?:do[opr]_v1_|shp(?:at|ss)_|lin_api_|ntn_|sbp_|dapi|hvs\.|dckr_pat_)[A-Za-z0-9]{27,}",
     "age secret key": r"AGE-SECRET-KEY-1[A-Z0-9]{50,}",
-    "JSON web token": r"eyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}",
+    "JSON web token": r"(?<![_-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{16,}",
 }
 _KINDS = list(KEY_SHAPES)
 _KEY = re.compile(

@@ -37,6 +37,10 @@ class NewMemory:
     pinned: bool = False
     source: str | None = None  # by default the agent in whose shell we run, or `person`
     force: bool = False  # save it even if it is a near-duplicate
+    keep_additions: bool = False  # save a near-duplicate if it has any word that its twin lacks
+    copy_of: str = (
+        ""  # the path of an entry that it copies, which then neither holds its name nor is its twin
+    )
     archived: bool = False  # save it straight to the archive
     keys: Mapping[str, Given] = field(default_factory=dict)  # more frontmatter, such as an import's dates
 
@@ -82,7 +86,7 @@ class Rememberer:
         )
 
     def _already_saved(self, new: NewMemory, place: Entry) -> Entry | None:
-        holders = self._named[name_key(new.name), new.archived]
+        holders = [e for e in self._named[name_key(new.name), new.archived] if e.path != new.copy_of]
         for holder in sorted(holders, key=lambda holder: holder.scope != place.scope):
             elsewhere = new.scope is not None and holder.scope != place.scope
             same = self._says_the_same(new, holder)
@@ -134,20 +138,25 @@ class Rememberer:
         return found[-1]
 
     def _compare(self, new: NewMemory, replaced: list[Entry]) -> list[str]:
+        warnings = []
         for twin, alike in self._twins.of(new.name, new.description, new.body):
-            if twin in replaced:
+            if twin in replaced or twin.path == new.copy_of:
                 continue
             if alike.kind != DUPLICATE:
-                return [
+                warnings.append(
                     f"memory:{new.name} is like {twin.key} but differs in {alike.detail}; "
                     "both are kept, so archive or supersede the one that is no longer true"
-                ]
-            if not new.force:
+                )
+            elif new.keep_additions and not self._twins.says_all_of(twin, new.description, new.body):
+                warnings.append(
+                    f"memory:{new.name} is much like {twin.key}; both are kept, and could be merged"
+                )
+            elif not new.force:
                 raise RefusedError(
                     f"memory:{new.name} is a near-duplicate of {twin.key} (version {twin.version}): "
                     f"{twin.description}\nEdit or supersede that memory, or use --force to keep both"
                 )
-        return []
+        return warnings[:1]
 
 
 def _require_valid(new: NewMemory) -> None:

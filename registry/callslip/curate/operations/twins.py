@@ -6,7 +6,7 @@ from contextlib import suppress
 from rapidfuzz import fuzz, process, utils
 
 from callslip.curate.guards.facts import Fact, read_fact
-from callslip.curate.guards.likeness import DUPLICATE, Likeness, compare
+from callslip.curate.guards.likeness import DUPLICATE, Likeness, compare, share_a_subject
 from callslip.entries.keys import one_line
 from callslip.entries.model import Entry
 from callslip.errors import StorageError
@@ -44,6 +44,9 @@ class Twins:
                 found.append((memory, alike))
         return sorted(found, key=lambda pair: (pair[1].kind != DUPLICATE, -pair[1].score))
 
+    def says_all_of(self, memory: Entry, description: str, body: str) -> bool:
+        return read_fact(f"{description}\n{body}").terms <= self._fact_and_body(memory)[0].terms
+
     def _fact_and_body(self, memory: Entry) -> tuple[Fact, str]:
         if memory.path not in self._read:
             body = ""
@@ -61,4 +64,4 @@ def _line(name: str, description: str) -> str:
 def _may_be_one(description: str, other: str) -> bool:
     """Whether two descriptions of one body share a subject, and differ in no number or negation."""
     one, two = read_fact(description), read_fact(other)
-    return bool(one.terms & two.terms) and (one.numbers, one.denied) == (two.numbers, two.denied)
+    return share_a_subject(one, two) and (one.numbers, one.denied) == (two.numbers, two.denied)
