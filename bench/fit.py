@@ -35,7 +35,7 @@ RECIPES = {
         0.952,
     ),
     "memory": Recipe(
-        "keywords breadth meaning kinship topics passages", "score", "score lead keywords", 0.075, 0.96
+        "keywords agreement meaning kinship topics passages", "score", "score lead keywords", 0.075, 0.96
     ),
     "cjk": Recipe("keywords meaning topics", "score meaning", "score lead", 0.075, 0.96),
 }

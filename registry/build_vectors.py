@@ -42,6 +42,8 @@ def convert() -> bytes:
     pieces, table = _read_wordllama()
     scales = np.abs(table).max(axis=1) / 127
     rows = np.rint(table / scales[:, None]).astype(np.int8)
+    # A row's length says how much its piece matters; evened out a little, it ranks better.
+    scales /= np.linalg.norm(table, axis=1) ** 0.3
     ends = np.cumsum([0, *map(len, pieces)])
     return b"".join(
         [

@@ -147,7 +147,9 @@ def _profile(entry: Entry, fields: Fields, codes: list[bytes]) -> Profile:
     vector = _vector(itertools.chain(fields.name.chunks, fields.purpose.chunks, told))
     dates = dates_of(entry) if shelf == "memory" else []
     day = int(np.datetime64(dates[-1]).astype(int)) if dates else 0
-    name, purpose, _, _, body = codes
+    name, purpose, _, extra, body = codes
+    if dates:
+        body = extra + body  # so that "7 July" is found as a pair
     label = f"{entry.name} {entry.path}".encode(errors="replace").decode()
     return Profile(entry.id, shelf, label, entry.importance, day, vector, name, purpose, body)
 

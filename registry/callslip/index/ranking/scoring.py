@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from callslip.index.ranking import vectors
+from callslip.index.ranking.shelf import IMAGINED_ENTRIES
 from callslip.index.ranking.terms import characters, is_cjk, is_everyday
 
 TYPE_CHECKING = False
@@ -18,16 +19,15 @@ if TYPE_CHECKING:
 CANDIDATES = 16
 SCANNED_SHELF = 300  # the largest shelf on which the hook can afford to compare every vector
 SLIGHT_WEIGHT = 0.5
-STRAY_PAIR_WEIGHT = (
-    0.15  # a CJK pair that no entry holds is mostly the end of one word and the start of the next
-)
+STRAY_PAIR_WEIGHT = 0.1
+FADING = 0.03  # a request tends to name the job first and its details after
 TOPIC_WEIGHT = {"skill": 0.2, "memory": 1.0, "rule": 1.0}  # in choosing candidates
 
 
 class Keyword:
     """A term of the query, as a shelf sees it."""
 
-    def __init__(self, shelf: Shelf, term: str, query: Query) -> None:
+    def __init__(self, shelf: Shelf, term: str, query: Query, place: int) -> None:
         self.word = word = query.keywords[term]
         self.holders = shelf.holders(term)
         if not self.holders.ids and len(term) >= 5 and term.isalpha() and not vectors.table().knows(word):
@@ -37,9 +37,12 @@ class Keyword:
         self.topics = [shelf.holders(topic) for topic in shelf.topics(term)]
         self.is_slight = is_everyday(word, term) or word in query.in_code
         self.emphasis = math.sqrt(query.counts[term]) * (SLIGHT_WEIGHT if self.is_slight else 1)
+        if shelf.name == "skill":
+            self.emphasis /= 1 + FADING * min(place, 20)
         self.weight = self.emphasis * self.holders.rarity
         if is_cjk(word[0]) and not (self.holders.ids or self.topics):
-            self.weight *= STRAY_PAIR_WEIGHT
+            # The more entries lack a pair, the likelier it is the end of one word and the start of the next.
+            self.weight *= STRAY_PAIR_WEIGHT + (1 - STRAY_PAIR_WEIGHT) / (1 + shelf.size / IMAGINED_ENTRIES)
         self.topics = self.topics or [shelf.holders(character) for character in characters(term)]
 
     def kinship(self, id: int) -> float:
@@ -72,15 +75,13 @@ class Scorer:
     def __init__(self, shelf: Shelf, query: Query) -> None:
         self._shelf = shelf
         self._query = query
-        self._keywords = [Keyword(shelf, term, query) for term in query.keywords]
+        self._keywords = [Keyword(shelf, term, query, place) for place, term in enumerate(query.keywords)]
         self._context = [shelf.holders(term) for term in query.context]
         total = sum(keyword.weight for keyword in self._keywords)
         self._substance = sum(key.weight for key in self._keywords if not key.is_slight) / (total or 1)
         # Dividing by the root keeps a long prompt from scoring high, or low, for its length alone.
         self._scale = 1 / math.sqrt(total + 1)
-        self._vector = tuple(
-            vectors.table().embed({key.word: math.sqrt(key.weight) for key in self._keywords})
-        )
+        self._vector = tuple(vectors.table().embed({key.word: key.weight**0.35 for key in self._keywords}))
 
     def candidates(
         self, boosts: Mapping[int, float], count: int = CANDIDATES, scan: int = SCANNED_SHELF
@@ -132,6 +133,7 @@ class Scorer:
         candidate.signals = {
             "keywords": strength * self._scale,
             "breadth": breadth * self._scale,
+            "agreement": (breadth * self._scale) ** 2,
             "substance": self._substance,
             "peak": peak,
             "kinship": kinship * self._scale,

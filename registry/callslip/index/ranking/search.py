@@ -14,7 +14,8 @@ from callslip.index.ranking.shelf import Shelf
 
 CANDIDATES = 40
 RELATED = 0.25  # an entry that shares no word or topic with the query needs this cosine
-NEAR_COPY = 0.95
+NEAR_COPY = 0.98
+AGREEMENT_WEIGHT = 3.0  # a searcher, unlike the writer of a prompt, picks words in the hope of finding them
 FEEDBACK_FROM = 5
 FEEDBACK_WEIGHT = 3.0
 PASSAGE_CHARACTERS = 240
@@ -61,15 +62,20 @@ def _search_shelf(shelf: Shelf, query: Query, boosts: Mapping[int, float], count
     if not found:
         return []
     for candidate in found:
-        candidate.score = gates.weigh(gates.model_for(shelf.name, query)["score"], candidate.signals)
+        candidate.score = _score(shelf.name, query, candidate)
     best = max(found, key=lambda candidate: candidate.score)
     # Each shelf has weights of its own, so their best entries are brought to one scale.
-    scale = gates.weigh(gates.model_for("memory", query)["score"], best.signals) / best.score
+    scale = _score("memory", query, best) / best.score
     if shelf.name == "memory":
         _lift_kindred(found)
     for candidate in found:
         candidate.score *= scale * boosts.get(candidate.id, 1) * standing(candidate)
     return found
+
+
+def _score(shelf: str, query: Query, candidate: Candidate) -> float:
+    score = gates.weigh(gates.model_for(shelf, query)["score"], candidate.signals)
+    return score if shelf == "skill" else score + AGREEMENT_WEIGHT * candidate.signals["agreement"]
 
 
 def _lift_kindred(found: list[Candidate]) -> None:

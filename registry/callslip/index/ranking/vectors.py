@@ -85,12 +85,12 @@ class Table:
         return [CENTRE + RADIUS * value / length for value in total] if length else []
 
     def spelling(self, word: str) -> list[tuple[int, float]]:
-        """A word's vector as rows and their factors. The table says little of CJK or of numbers."""
-        if is_cjk(word[0]) or word.isdigit():
+        """A word's vector as rows and their factors. The table says little of CJK or of digits."""
+        if is_cjk(word[0]) or not word.isalpha():
             return []
         rows = self.pieces(word)
         # Summed at full weight, the many pieces of a rare word would drown the words around it.
-        return [(row, self._scales[row] / len(rows) ** 0.3) for row in rows]
+        return [(row, self._scales[row] / len(rows) ** 0.15) for row in rows]
 
 
 _loaded: list[Table] = []
