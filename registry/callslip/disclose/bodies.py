@@ -65,9 +65,18 @@ def full_body(library: Library, entry: Entry) -> Body:
     if entry.kind != "memory":
         return Body(entry)
     body = Body(entry, _link_lines(library, entry), age=_age(entry))
+    if doubt := doubt_line(library, entry, "\n".join([text for _, text in body.lines])):
+        body.notes.insert(0, doubt)
     if (summary := one_line(entry.description)) and summary.rstrip("…") not in one_line(_joined(body.lines)):
         body.lines[:0] = [(1, summary), (1, "")] if body.lines else [(1, summary)]
     return body
+
+
+def doubt_line(library: Library, memory: Entry, text: str) -> str:
+    """Imported only now, so that a turn that loads no memory pays nothing."""
+    from callslip.curate.stale.suspicion import doubt_about
+
+    return doubt_about(library, memory, text)
 
 
 def _link_lines(library: Library, entry: Entry) -> list[str]:

@@ -3,6 +3,8 @@
 import click
 
 from callslip.cli.support import json_option, open_registry, print_json, say
+from callslip.disclose.bodies import doubt_line
+from callslip.entries.body import body_text
 
 
 @click.command("show")
@@ -13,6 +15,8 @@ from callslip.cli.support import json_option, open_registry, print_json, say
 def command(name: str, section: str | None, file: str | None, as_json: bool) -> None:
     """Print an entry's body, or a part of it.
 
+    If there is evidence that a memory is stale, a last line says so.
+
     \b
     Examples:
       callslip show release
@@ -20,8 +24,12 @@ def command(name: str, section: str | None, file: str | None, as_json: bool) -> 
       callslip show release --section Rollback
       callslip show release --file references/checklist.md
     """
-    entry = open_registry().show(name, section, file)
+    registry = open_registry()
+    entry = registry.show(name, section, file)
+    doubt = doubt_line(registry.library, entry, body_text(entry)) if entry.kind == "memory" else ""
     if as_json:
-        print_json(entry.to_json())
+        print_json(entry.to_json() | ({"doubt": doubt} if doubt else {}))
     else:
         say(entry.body.removesuffix("\n") or entry.description)
+        if doubt:
+            say(f"\n{doubt}")

@@ -1,0 +1,53 @@
+"""`callslip stale`"""
+
+import click
+
+from callslip.cli.support import (
+    json_option,
+    open_registry,
+    print_json,
+    say,
+    short_path,
+    warn,
+    warn_of_unloaded,
+)
+from callslip.curate.stale.reasons import CODES, Doubted
+from callslip.disclose.markup import plural
+
+_WIDTH = max(map(len, CODES))
+
+
+@click.command("stale")
+@click.option("--all", "dismissed", is_flag=True, help="Also show the doubts that were dismissed.")
+@json_option
+def command(dismissed: bool, as_json: bool) -> None:
+    """List the entries that deserve a look, worst first.
+
+    Each reason comes with its evidence: a cited file that is gone, renamed or changed, a deadline that has
+    passed, another memory that repeats or contradicts it, or age. Nothing is changed.
+
+    \b
+    Examples:
+      callslip stale
+      callslip stale --json
+    """
+    registry = open_registry()
+    staleness = registry.staleness
+    registry.library.include_all_packages()
+    queue = staleness.queue(dismissed)
+    if as_json:
+        print_json([doubted.to_json() for doubted in queue])
+    elif queue:
+        say("\n\n".join(map(_described, queue)))
+        warn(
+            f"\n{plural(len(queue), 'entry')} to look at. Go through them in `callslip tui`, "
+            "or settle one with `callslip verify`, `edit`, `merge` or `archive`."
+        )
+    else:
+        say("Nothing looks stale.")
+    warn_of_unloaded(registry)
+
+
+def _described(doubted: Doubted) -> str:
+    reasons = [f"  {reason.code:{_WIDTH}}  {' '.join(reason.evidence.split())}" for reason in doubted.reasons]
+    return "\n".join([f"{doubted.entry.key}  ({short_path(doubted.entry.path)})", *reasons])

@@ -1,0 +1,1 @@
+"""Finding entries that may have stopped being true, with the evidence."""

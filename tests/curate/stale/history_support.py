@@ -1,0 +1,25 @@
+"""Repositories whose commits have dates."""
+
+import time
+
+from callslip.entries.model import day_of
+from tests.support import git
+
+
+def days_ago(days):
+    return day_of(time.time() - days * 86_400)
+
+
+def commit(project, days=0):
+    git(project, "add", "--all")
+    git(project, "commit", "--quiet", "--allow-empty", "-m", "Change", f"--date={days_ago(days)}T12:00:00")
+    return git(project, "rev-parse", "--short", "HEAD").strip()
+
+
+def code(name):
+    """Enough distinct lines for git to follow a rename."""
+    return "".join(f"def {name}_{number}():\n    return {number}\n" for number in range(8))
+
+
+def codes(queue):
+    return {doubted.entry.name: [reason.code for reason in doubted.reasons] for doubted in queue}
