@@ -88,7 +88,7 @@ def test_several_entries_change_in_one_step(curate, registry, root):
 
 def test_policy_and_shipped_entries_are_read_only(curate, home):
     add_memory(home.parent / "etc/callslip", "policy", "No secrets")
-    for name in ("policy", "saving-memories"):
+    for name in ("policy", "remembering"):
         with pytest.raises(RefusedError, match="cannot be changed"):
             curate.edit(name, append="x")
 
