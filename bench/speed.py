@@ -90,11 +90,14 @@ def _own(project: Path, shared: Path, count: int, target: int) -> tuple[Cost, Co
 def _peer(
     peer: lockkeeper.Lockkeeper, project: Path, shared: Path, own: tuple[Cost, Cost], lead: int
 ) -> None:
-    def start_afresh() -> None:
-        peer.reset()
-        shutil.copytree(project / ".agents" / "skills", peer.skills, dirs_exist_ok=True)
+    shutil.copytree(project / ".agents" / "skills", peer.skills)
+    inputs = set(peer.project.parent.iterdir())
 
-    cold = cost(peer.index_argv, cwd=peer.project, before=start_afresh, runs=3, env=peer.environment)
+    def forget() -> None:
+        for written in set(peer.project.parent.iterdir()) - inputs:
+            shutil.rmtree(written)
+
+    cold = cost(peer.index_argv, cwd=peer.project, before=forget, runs=3, env=peer.environment)
     share = own[0].wall / cold.wall
     report(f"cold index's wall time over lockkeeper's ({cold.wall:.1f} s)", f"{share:.2f}", "1", share <= 1)
     prompt = prompts(shared)
