@@ -41,6 +41,7 @@ $(VENV)/.installed: pyproject.toml constraints.txt registry/build_vectors.py
 	$(PYTHON) -m venv $(VENV)
 	$(PIP) --upgrade pip
 	$(PIP) --editable .
+	$(BIN)/python -m compileall -q registry tui
 	@touch $@
 
 $(VENV)/.installed-dev: $(VENV)/.installed

@@ -7,6 +7,8 @@ _OPTIONS_WITH_A_VALUE = ("-C", "--root", "--agent")
 
 
 def main() -> None:
+    # Containers often switch the bytecode cache off, and then every prompt would compile the hook anew.
+    sys.dont_write_bytecode = False
     # Our matrices are small: starting a thread pool would cost more than it saves.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     arguments = sys.argv[1:]
