@@ -7,10 +7,13 @@ from collections.abc import Collection, Iterator, Mapping
 import numpy as np
 
 from callslip.database import Connection
-from callslip.index.ranking.analysis import Postings, numbering
+from callslip.index.ranking.analysis import Postings
 
 BLOCK = 8192
 _FEW = 4  # up to this many ids, SQLite finds their rows sooner than numpy does
+
+_Blob = bytes | bytearray
+_Row = tuple[str, str, int, _Blob, _Blob]
 
 
 class BlockWriter:
@@ -19,7 +22,7 @@ class BlockWriter:
     def __init__(self, db: Connection) -> None:
         self._db = db
         self._block = -1
-        self._numbers = numbering()
+        self._numbers = _numbering()
         self._pending: dict[str, list[np.ndarray]] = defaultdict(list)
         self._used = {block for (block,) in db.execute(f"SELECT DISTINCT id / {BLOCK} FROM profiles")}
 
@@ -45,23 +48,23 @@ class BlockWriter:
             self._db.executemany("INSERT OR REPLACE INTO postings VALUES (?, ?, ?, ?, ?)", rows)
         self._used.add(self._block)
         self._pending.clear()
-        self._numbers = numbering()
+        self._numbers = _numbering()
 
-    def _rows(self, shelf: str, parts: list[np.ndarray]) -> Iterator[tuple[str, str, int, bytes, bytes]]:
+    def _rows(self, shelf: str, parts: list[np.ndarray]) -> Iterator[_Row]:
         packed = np.concatenate(parts)
         parts.clear()
         packed.sort()
-        impacts = packed.astype(np.uint8).tobytes()
+        impacts = bytearray(packed.astype(np.uint8))  # sqlite3 binds these faster than bytes
         packed >>= 8
-        ids = (packed.astype(np.uint32) % BLOCK + self._block * BLOCK).tobytes()
+        ids = bytearray(packed.astype(np.uint32) % BLOCK + self._block * BLOCK)
         bounds = np.searchsorted(packed, np.arange(len(self._numbers) + 1) * BLOCK).tolist()
-        for term, (start, end) in zip(self._numbers, itertools.pairwise(bounds), strict=True):
+        for term in sorted(self._numbers):  # SQLite fills its index fastest in order
+            number = self._numbers[term]
+            start, end = bounds[number : number + 2]
             if start < end:
                 yield shelf, term, self._block, ids[4 * start : 4 * end], impacts[start:end]
 
-    def _merged(
-        self, shelf: str, term: str, block: int, ids: bytes, impacts: bytes
-    ) -> tuple[str, str, int, bytes, bytes]:
+    def _merged(self, shelf: str, term: str, block: int, ids: _Blob, impacts: _Blob) -> _Row:
         held = self._db.execute(
             "SELECT ids, impacts FROM postings WHERE shelf = ? AND term = ? AND block = ?",
             (shelf, term, block),
@@ -74,6 +77,11 @@ class BlockWriter:
                 np.frombuffer(held[1] + impacts, np.uint8)[order].tobytes(),
             )
         return shelf, term, block, ids, impacts
+
+
+def _numbering() -> defaultdict[str, int]:
+    """A mapping that gives each new term the next number."""
+    return defaultdict(itertools.count().__next__)
 
 
 def strike_out(db: Connection, ids: Collection[int]) -> None:

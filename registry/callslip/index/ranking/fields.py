@@ -1,5 +1,6 @@
 """The parts of an entry that are indexed, and how much each counts."""
 
+import re
 from datetime import date
 from typing import NamedTuple
 
@@ -8,6 +9,9 @@ from callslip.index.ranking import terms
 from callslip.index.ranking.clauses import split_purpose
 
 BODY_CHARACTERS = 100_000
+CJK_BODY_CHARACTERS = 800
+_HEADING_OR_CJK = re.compile(r"(\n#.*)|[\u3000-\u9fff\uac00-\ud7a3\uff00-\uffef]+")
+_ANY_CJK = re.compile(r"[\u3040-\u9fff\uac00-\ud7a3]")
 _MONTHS = "January February March April May June July August September October November December"
 
 
@@ -41,7 +45,7 @@ def fields_of(entry: Entry, body: str) -> Fields:
             purpose=_field(" ".join([*wanted, *entry.triggers]), 1, usual=60, damping=0.75),
             refused=_field(" ".join(refused), 0.05),
             extra=_field(wanted[0], 0.3),
-            body=_field(body, 0.15, usual=1100, damping=0.8),
+            body=_field(_thinned(body), 0.15, usual=1100, damping=0.8),
         )
     return Fields(
         name=_field(entry.name, 1),
@@ -61,6 +65,14 @@ def dates_of(entry: Entry) -> list[date]:
         except ValueError:
             continue
     return sorted(found)
+
+
+def _thinned(body: str) -> str:
+    """Past its opening, a skill's CJK text is read in headings only. Its pairs would treble the index."""
+    opening, rest = body[:CJK_BODY_CHARACTERS], body[CJK_BODY_CHARACTERS:]
+    if rest.isascii() or not _ANY_CJK.search(opening):
+        return body
+    return opening + " ".join(filter(None, _HEADING_OR_CJK.split(rest)))
 
 
 def _month(day: date) -> str:

@@ -21,7 +21,6 @@ SCANNED_SHELF = 300  # the largest shelf on which the hook can afford to compare
 SLIGHT_WEIGHT = 0.5
 STRAY_PAIR_WEIGHT = 0.1
 FADING = 0.03  # a request tends to name the job first and its details after
-TOPIC_WEIGHT = {"skill": 0.2, "memory": 1.0, "rule": 1.0}  # in choosing candidates
 
 
 class Keyword:
@@ -30,7 +29,7 @@ class Keyword:
     def __init__(self, shelf: Shelf, term: str, query: Query, place: int) -> None:
         self.word = word = query.keywords[term]
         self.holders = shelf.holders(term)
-        if not self.holders.ids and len(term) >= 5 and term.isalpha() and not vectors.table().knows(word):
+        if not self.holders.count and len(term) >= 5 and term.isalpha() and not vectors.table().knows(word):
             from callslip.index.ranking.spelling import repair
 
             self.holders = repair(shelf, term) or self.holders
@@ -40,7 +39,7 @@ class Keyword:
         if shelf.name == "skill":
             self.emphasis /= 1 + FADING * min(place, 20)
         self.weight = self.emphasis * self.holders.rarity
-        if is_cjk(word[0]) and not (self.holders.ids or self.topics):
+        if is_cjk(word[0]) and not (self.holders.count or self.topics):
             # The more entries lack a pair, the likelier it is the end of one word and the start of the next.
             self.weight *= STRAY_PAIR_WEIGHT + (1 - STRAY_PAIR_WEIGHT) / (1 + shelf.size / IMAGINED_ENTRIES)
         self.topics = self.topics or [shelf.holders(character) for character in characters(term)]
@@ -107,11 +106,11 @@ class Scorer:
 
     def _rough_scores(self, boosts: Mapping[int, float]) -> dict[int, float]:
         scores: dict[int, float] = {}
-        share = TOPIC_WEIGHT[self._shelf.name]
         for keyword in self._keywords:
             keyword.holders.add_to(scores, keyword.weight)
-            for topic in keyword.topics:
-                topic.add_to(scores, share * keyword.emphasis * topic.rarity / len(keyword.topics))
+            # Topics count for little among skills, and there are too many to go through for that.
+            for topic in keyword.topics if self._shelf.name != "skill" or self._query.is_cjk else ():
+                topic.add_to(scores, keyword.emphasis * topic.rarity / len(keyword.topics))
         for id in boosts.keys() & scores.keys():
             scores[id] *= boosts[id]
         return scores

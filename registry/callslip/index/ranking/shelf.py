@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from _bisect import bisect_left
-from itertools import compress
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -16,34 +15,49 @@ if TYPE_CHECKING:
 # Rarity is judged as if this many unrelated entries stood beside the real ones, so that it means something
 # on a shelf of three.
 IMAGINED_ENTRIES = 20
-_MANY = 300
+_ENOUGH = 300
 # A passing mention in a body makes a term less common than a place in the description does.
 _PRESENCE = bytes(min(255, impact * 3 // 2) for impact in range(256))
-_STRONG = bytes(impact >= 64 for impact in range(256))
 
 
 class Holders:
     """The visible entries that hold a term, and how rare that makes it: 1 if only one does, down to 0."""
 
-    def __init__(self, ids: Sequence[int], impacts: bytes, size: int) -> None:
-        self.ids = ids
+    def __init__(self, ids: Sequence[int], impacts: bytearray, hidden: frozenset[int], size: int) -> None:
+        self._ids = ids
         self._impacts = impacts
-        entries = max(size, len(ids)) + IMAGINED_ENTRIES + 1
+        for id in hidden.intersection(ids) if hidden else ():
+            impacts[bisect_left(ids, id)] = 0
+        self.count = len(impacts) - impacts.count(0)
+        entries = max(size, self.count) + IMAGINED_ENTRIES + 1
         holders = max(sum(impacts.translate(_PRESENCE)) / 255, 1)
         self.rarity = math.log(entries / (holders + 0.5)) / math.log(entries / 1.5)
 
     def impact(self, id: int) -> float:
-        at = bisect_left(self.ids, id)
-        return self._impacts[at] / 255 if at < len(self.ids) and self.ids[at] == id else 0.0
+        at = bisect_left(self._ids, id)
+        return self._impacts[at] / 255 if at < len(self._ids) and self._ids[at] == id else 0.0
 
     def add_to(self, scores: dict[int, float], weight: float) -> None:
-        """Add to the rough scores that choose candidates. Passing mentions of a common term are skipped."""
-        pairs: Iterable[tuple[int, int]] = zip(self.ids, self._impacts, strict=True)
-        if len(self.ids) > _MANY and 1 in (strong := self._impacts.translate(_STRONG)):
-            pairs = zip(compress(self.ids, strong), compress(self._impacts, strong), strict=True)
-        held = scores.get
-        for id, impact in pairs:
-            scores[id] = held(id, 0.0) + weight * impact
+        """Add to the rough scores that choose candidates. Of a common term, only the strongest holders."""
+        ids, impacts, held = self._ids, self._impacts, scores.get
+        find = self._strongest().find
+        at = find(1)
+        while at >= 0:
+            id = ids[at]
+            scores[id] = held(id, 0.0) + weight * impacts[at]
+            at = find(1, at + 1)
+
+    def _strongest(self) -> bytearray:
+        """A 1 for each holder above the lowest cut in impact that leaves few enough, but some."""
+        marks = bytearray()
+        for least in range(1, 256, 16):
+            fewer = self._impacts.translate(bytes(least).ljust(256, b"\1"))
+            if 1 not in fewer:
+                break
+            marks = fewer
+            if marks.count(1) <= _ENOUGH:
+                break
+        return marks
 
 
 class Shelf:
@@ -53,18 +67,14 @@ class Shelf:
         self.name = name
         self.size = size
         self._db = db
-        self._hidden = hidden
+        self._hidden = frozenset(hidden)
 
     def holders(self, term: str) -> Holders:
         rows = self._db.execute(
             "SELECT ids, impacts FROM postings WHERE shelf = ? AND term = ? ORDER BY block", (self.name, term)
         ).fetchall()
-        ids: Sequence[int] = memoryview(b"".join([row[0] for row in rows])).cast("I")
-        impacts = b"".join([row[1] for row in rows])
-        if self._hidden and not self._hidden.isdisjoint(ids):
-            shown = [id not in self._hidden for id in ids]
-            ids, impacts = list(compress(ids, shown)), bytes(compress(impacts, shown))
-        return Holders(ids, impacts, self.size)
+        ids = memoryview(b"".join([row[0] for row in rows])).cast("I")
+        return Holders(ids, bytearray().join([row[1] for row in rows]), self._hidden, self.size)
 
     def topics(self, term: str) -> list[str]:
         return [topic for (topic,) in self._db.execute("SELECT topic FROM topics WHERE term = ?", (term,))]

@@ -12,8 +12,8 @@ _TRUSTED_LETTERS = 3  # slips are rare at the start of a word, and a prefix keep
 def repair(shelf: Shelf, term: str) -> Holders | None:
     """The holders of the commonest term that is one slip of the fingers away from `term`."""
     near = [other for other in shelf.terms_starting(term[:_TRUSTED_LETTERS]) if _one_slip(term, other)]
-    found = [holders for other in sorted(near) if (holders := shelf.holders(other)).ids]
-    return max(found, key=lambda holders: len(holders.ids), default=None)
+    found = [holders for other in sorted(near) if (holders := shelf.holders(other)).count]
+    return max(found, key=lambda holders: holders.count, default=None)
 
 
 def _one_slip(typed: str, meant: str) -> bool:

@@ -33,10 +33,12 @@ def words(text: str) -> list[str]:
 
 def tokens(chunk: bytes) -> list[str]:
     """What a chunk is matched by: its words, the parts of an identifier, and CJK character pairs."""
-    found = []
+    if chunk.isalnum() and chunk[1:].islower() and len(chunk) <= LONGEST_WORD:
+        return [chunk.decode().lower()]
+    found: list[str] = []
     for run in _runs(chunk):
         if is_cjk(run[0]):
-            found += [run[at : at + 2] for at in range(max(len(run) - 1, 1))]
+            found += map(str.__add__, run, run[1:]) if len(run) > 1 else run
         elif len(run) <= LONGEST_WORD:
             found += map(str.lower, (run, *_humps(run)))
     return found
@@ -56,7 +58,7 @@ def is_everyday(token: str, term: str) -> bool:
 
 
 def stem(token: str) -> str:
-    return _stem(IRREGULAR.get(token, token))  # type: ignore[no-any-return]
+    return _stem(IRREGULAR.get(token, token)) if len(token) > 2 else token
 
 
 def terms_of(text: str) -> list[str]:
@@ -86,14 +88,24 @@ def _runs(chunk: bytes) -> list[str]:
         return [text]
     import unicodedata
 
-    spaced = []
-    inside = False
-    for character in unicodedata.normalize("NFKC", text):
-        if is_cjk(character) != inside:
-            inside = not inside
-            spaced.append(" ")
-        spaced.append(character if character.isalnum() or unicodedata.category(character)[0] == "M" else " ")
-    return [run for run in "".join(spaced).split() if run[0].isalnum()]
+    spaced = unicodedata.normalize("NFKC", text).translate(_SPACING).replace("\r\n", "")
+    return [run for run in spaced.split() if run[0].isalnum()]
+
+
+class _Spacing(dict[int, str]):
+    """For `str.translate`: punctuation becomes a space, and a CJK character gets line ends around it."""
+
+    def __missing__(self, number: int) -> str:
+        import unicodedata
+
+        character = chr(number)
+        if not character.isalnum() and unicodedata.category(character)[0] != "M":
+            character = " "
+        self[number] = spaced = f"\n{character}\r" if is_cjk(character) else character
+        return spaced
+
+
+_SPACING = _Spacing()
 
 
 def _humps(word: str) -> list[str]:
