@@ -5,6 +5,7 @@ import os
 import pytest
 from mcp import Client, StdioServerParameters
 
+from callslip import Registry
 from callslip.mcp.tools import INSTRUCTIONS, LONGEST_RESULT
 from tests.support import CALLSLIP, add_memory, add_skill, callslip, write
 
@@ -113,3 +114,16 @@ def test_a_long_resource_is_cut_and_says_so(root):
     (text,) = call(("load", {"name": "release", "file": "notes.md"}))
     assert "Only the start" in text and len(text) < LONGEST_RESULT + 500
     assert text.count("</callslip-skill>") == 1
+
+
+def test_past_conversations_are_searched_only_when_the_user_allows_it(root, home, project):
+    message = {"role": "user", "content": "We chose SQLite for its backups"}
+    record = {"type": "user", "sessionId": "one", "uuid": "a", "cwd": str(project), "message": message}
+    slug = "".join(c if c.isalnum() else "-" for c in str(project))
+    write(home / ".claude/projects" / slug / "one.jsonl", json.dumps(record) + "\n")
+    with Registry.open() as registry:
+        registry.history.sync()
+    search = ("search", {"query": "sqlite", "kind": "history"})
+    assert call(search)[0].startswith("ERROR past conversations are private")
+    write(home / ".config/callslip/config.toml", "history.mcp = true\n")
+    assert "for its backups" in call(search)[0]

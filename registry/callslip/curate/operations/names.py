@@ -55,6 +55,8 @@ def unit_of(entry: Entry) -> str:
 
 def renamed_unit(entry: Entry, name: str) -> str:
     folder, old = os.path.split(unit := unit_of(entry))
+    if entry.form == "skill" and unit == entry.path:
+        return unit  # its folder is the source itself, which the config names
     suffix = _RULE_SUFFIX.search(old) if unit == entry.path else None
     return os.path.join(folder, name + (suffix[0] if suffix else ""))
 

@@ -102,7 +102,8 @@ class Rememberer:
             if not elsewhere:
                 raise RefusedError(
                     f"the name {holder.name} is taken by a memory with other content "
-                    f"(version {holder.version}, {holder.scope} scope): {holder.description}\n"
+                    f"(version {holder.version}, {holder.scope} scope, {holder.status}): "
+                    f"{holder.description}\n"
                     "Edit that memory, or choose another name and supersede it"
                 )
             nearer = max(holder.scope, place.scope, key=SCOPES.index)
@@ -129,6 +130,7 @@ class Rememberer:
         )
 
     def _superseded(self, name: str, place: Entry) -> Entry:
+        screen(name, "`supersedes`")
         name = name.removeprefix("memory:")
         found = self._named[name_key(name), False] or self._named[name_key(name), True]
         if not found:
