@@ -7,7 +7,20 @@ from pathlib import Path
 
 from bench.support import use_throwaway_home
 
-NAMES = ("reading", "quality", "speed", "scale", "writes", "checks", "watch", "history", "imports", "tui")
+NAMES = (
+    "reading",
+    "quality",
+    "speed",
+    "scale",
+    "writes",
+    "checks",
+    "stale",
+    "hosts",
+    "watch",
+    "history",
+    "imports",
+    "tui",
+)
 
 
 def main() -> None:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
     from typing import Any
 
+    from callslip.connect.doctor.doctor import Doctor
     from callslip.connect.wiring import Wiring
     from callslip.curate.checks.checker import Checker
     from callslip.curate.curator import Curator
@@ -212,6 +213,12 @@ class Registry:
         from callslip.connect.wiring import Wiring
 
         return Wiring(self.library, self.setup)
+
+    @property
+    def doctor(self) -> Doctor:
+        from callslip.connect.doctor.doctor import Doctor
+
+        return Doctor(self.library, self.state, self.wiring, self.resident)
 
     @property
     def watcher(self) -> Watcher:

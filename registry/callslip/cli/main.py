@@ -32,7 +32,7 @@ _GROUPS = {
         "log",
         "undo",
     ),
-    "Tend": ("tui", "check", "stale", "eval", "build", "watch"),
+    "Tend": ("tui", "check", "stale", "verify", "disable", "enable", "eval", "build", "watch"),
     "Bring in": ("history", "consolidate", "inbox", "import"),
     "For hosts and shells": ("hook", "mcp", "completion"),
 }
@@ -48,6 +48,10 @@ class Commands(click.Group):
         for module in (cmd_name, f"{cmd_name}_") if cmd_name.isalpha() else ():
             if os.path.exists(os.path.join(commands.__path__[0], f"{module}.py")):
                 command: click.Command = importlib.import_module(f"{commands.__name__}.{module}").command
+                if ctx.resilient_parsing:
+                    from callslip.cli.completing import complete_entry_names
+
+                    complete_entry_names(command)
                 return command
         return None
 

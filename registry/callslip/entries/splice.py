@@ -68,6 +68,12 @@ class Splicer:
         siblings = self._children(parent)
         if self._in_braces(parent):
             pair = _json({new[0]: value if len(new) == 1 else {new[1]: value}})[1:-1]
+            if (
+                siblings
+                and not (lead := self.text[self._line_start(siblings[0].start) : siblings[0].start]).strip()
+            ):
+                # A line of its own, and first, so that no other key's line needs a comma.
+                return self._with(siblings[0].start, siblings[0].start, f"{pair},{self.newline}{lead}")
             at = siblings[-1].end if siblings else self.text.index("{", self._opening(parent)) + 1
             return self._with(at, at, f", {pair}" if siblings else pair)
         indent = min((self._indent(sibling.start) for sibling in siblings), key=len, default="")
