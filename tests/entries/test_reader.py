@@ -41,7 +41,7 @@ def test_every_key_of_a_memory():
 )
 def test_a_bad_value_costs_only_its_key(line):
     entry, problems = read("memory", f"type: user\n{line}")
-    assert problems == [(5, "invalid-value", "warning")]
+    assert problems == [(5, "invalid-value", "error" if line.startswith("expires") else "warning")]
     assert (entry.type, entry.importance, entry.pinned, entry.expires, entry.created) == (
         "user",
         3,
@@ -60,7 +60,7 @@ def test_values_as_people_type_them(date):
 def test_a_memory_without_a_known_type_is_a_project_memory():
     for keys, problem in (
         ("", (1, "missing-type", "warning")),
-        ("type: note", (4, "unknown-type", "warning")),
+        ("type: note", (4, "unknown-type", "error")),
     ):
         entry, problems = read("memory", keys)
         assert (entry.type, problems) == ("project", [problem])

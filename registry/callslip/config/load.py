@@ -11,15 +11,18 @@ from callslip.entries.encoding import decode, read_file
 from callslip.entries.model import Problem
 from callslip.errors import StorageError
 from callslip.folders import config_folder, is_inside
+from callslip.hosts.known import HOSTS
 from callslip.project import CONFIG_NAME, DEFAULT_ROOT, Project
 
 Rule = tuple[Callable[[Any], bool], str]
+Reader = Callable[[str], bytes | None]  # a file's bytes, or None if there is no such file
 
 
 def _is_factor(value: Any) -> bool:
     return type(value) in (int, float) and 0 < value <= 100
 
 
+# These repeat schemas/config.schema.json, as the hook cannot afford a validator. A test holds them equal.
 _TEXTS: Rule = (lambda v: isinstance(v, list) and all(isinstance(i, str) for i in v), "a list of strings")
 _BYTES: Rule = (lambda v: type(v) is int and v >= 0, "a number of bytes")
 _RULES: dict[str, Rule] = {
@@ -34,8 +37,16 @@ _RULES: dict[str, Rule] = {
     ),
     "ageing.days": (lambda v: type(v) is int and v > 0, "a number of days"),
     "check.ignore": _TEXTS,
+    "check.hosts": (
+        lambda v: isinstance(v, list) and all(isinstance(i, str) and i in HOSTS for i in v),
+        f"a list of hosts ({', '.join(HOSTS)})",
+    ),
     "history.mcp": (lambda v: isinstance(v, bool), "true or false"),
 }
+
+
+def _is_table(key: str) -> bool:
+    return any(known.startswith(f"{key}.") for known in _RULES)
 
 
 def config_files(project: Project) -> list[tuple[str, str]]:
@@ -47,7 +58,13 @@ def config_files(project: Project) -> list[tuple[str, str]]:
     return [("user", user), *shared, ("local", local)]
 
 
-def load_config(project: Project, scopes: Collection[str]) -> tuple[Config, list[Problem]]:
+def from_disk(path: str) -> bytes | None:
+    return read_file(path) if os.path.exists(path) else None
+
+
+def load_config(
+    project: Project, scopes: Collection[str], read: Reader = from_disk
+) -> tuple[Config, list[Problem]]:
     """A bad key costs that key and a bad file that file; both come back as problems."""
     config = Config(
         root=project.top if project.root_only else os.path.join(project.top, DEFAULT_ROOT),
@@ -59,20 +76,21 @@ def load_config(project: Project, scopes: Collection[str]) -> tuple[Config, list
         weights={},
         stale_days=90,
         ignored_checks=[],
+        checked_hosts=[],
         history_in_mcp=False,
     )
     problems: list[Problem] = []
     for scope, path in config_files(project):
-        if os.path.exists(path) and scope in scopes:
-            file = _ConfigFile(project, scope, path)
+        if scope in scopes:
+            file = _ConfigFile(project, scope, path, read)
             file.apply_to(config)
             problems += file.problems
     return config, problems
 
 
 class _ConfigFile:
-    def __init__(self, project: Project, scope: str, path: str) -> None:
-        self.project, self.scope, self.path = project, scope, path
+    def __init__(self, project: Project, scope: str, path: str, read: Reader) -> None:
+        self.project, self.scope, self.path, self.read = project, scope, path, read
         self.text = ""
         self.problems: list[Problem] = []
 
@@ -89,6 +107,7 @@ class _ConfigFile:
         config.weights |= values.get("ranking.weights", {})
         config.stale_days = values.get("ageing.days", config.stale_days)
         config.ignored_checks += values.get("check.ignore", [])
+        config.checked_hosts = values.get("check.hosts", config.checked_hosts)
         if self.scope != "project":
             config.history_in_mcp = values.get("history.mcp", config.history_in_mcp)
         elif "history.mcp" in values:
@@ -113,7 +132,9 @@ class _ConfigFile:
     def _read(self) -> dict[str, Any] | None:
         shared_file = os.path.basename(self.path) == "pyproject.toml"
         try:
-            self.text = decode(read_file(self.path)).text
+            if (data := self.read(self.path)) is None:
+                return None
+            self.text = decode(data).text
             if shared_file and "callslip" not in self.text:
                 return None
             table = tomllib.loads(self.text)
@@ -136,8 +157,10 @@ class _ConfigFile:
                     yield key, value
                 else:
                     self._report(key, "bad-config", f"{key} must be {expected}, not {value!r}", "error")
-            elif isinstance(value, dict) and not prefix:
+            elif isinstance(value, dict) and not prefix and (value or _is_table(key)):
                 yield from self._valid(value, f"{key}.")
+            elif _is_table(key):
+                self._report(key, "bad-config", f"{key} must be a table, written [{key}]", "error")
             else:
                 from callslip.spelling import did_you_mean
 

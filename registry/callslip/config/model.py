@@ -22,7 +22,8 @@ class Config:
     files_lift: float  # multiplies the score of an entry that is tied to a file in hand
     weights: dict[str, float]  # multiplies the score of the entries named
     stale_days: int
-    ignored_checks: list[str]
+    ignored_checks: list[str]  # CODE or CODE:GLOB
+    checked_hosts: list[str]
     history_in_mcp: bool
 
     def __init__(self, **fields: Any) -> None:

@@ -1,20 +1,24 @@
-"""The generated files: a root's catalog.md and memory/MEMORY.md, and the blocks of `prompt --into`."""
+"""Keeping the generated files up to date: those of each root, and the blocks of `prompt --into`."""
 
 import os
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from urllib.parse import quote
 
 from callslip import git
 from callslip.config.model import RESIDENT_PARTS
 from callslip.disclose.blocks import BEGIN, block_of, make_block, with_block
-from callslip.disclose.listing import description_of
-from callslip.disclose.markup import one_line
 from callslip.disclose.resident import Resident
+from callslip.disclose.root_files import (
+    CATALOG,
+    MEMORY_INDEX,
+    is_built,
+    root_block,
+    says_the_same,
+    with_merge_rules,
+)
 from callslip.entries.encoding import decode, read_file
-from callslip.entries.model import ALWAYS, BY_NAME, BY_PATH, MEMORY_TYPES, Entry, name_key
-from callslip.entries.source import ROOT_FOLDERS
+from callslip.entries.model import ALWAYS, Entry
 from callslip.errors import CallslipError
 from callslip.folders import is_inside, user_root
 from callslip.index.library import Library
@@ -22,19 +26,14 @@ from callslip.state.blocks import block_files
 from callslip.state.store import State
 from callslip.state.usage import Usage
 
-CATALOG = "catalog.md"
-MEMORY_INDEX = os.path.join("memory", "MEMORY.md")
-
-_BUILT = "(written by `callslip build`; edits here are lost)"
 _PROMPT = re.compile(rf"{BEGIN} prompt(?: budget=(\d+))?")
-_MERGE_RULES = ("/catalog.md merge=union", "/memory/MEMORY.md merge=union")
 
 
 def built(library: Library) -> dict[str, bytes]:
     """What `build` changes: the project root's files, created if need be, and any other that is outdated."""
     root = library.config.root
     names = [CATALOG, *([MEMORY_INDEX] if os.path.isdir(os.path.join(root, "memory")) else [])]
-    blocks = {os.path.join(root, name): _root_block(library, root, name) for name in names}
+    blocks = {os.path.join(root, name): root_block(library.everything(), root, name) for name in names}
     return _changed({**dict(_existing_blocks(library)), **blocks}.items())
 
 
@@ -49,6 +48,12 @@ def outdated(library: Library) -> dict[str, bytes]:
     return changed
 
 
+def out_of_date(library: Library) -> list[str]:
+    """The paths of the same, and of those whose block has lost its end marker."""
+    blocks = _existing_blocks(library)
+    return [path for path, block in blocks if not _is_current(block_of(_text_if_any(path)), block)]
+
+
 def merge_attributes(library: Library) -> dict[str, bytes]:
     """The root's .gitattributes, if it lacks the lines that let two branches' generated files merge."""
     root, top = library.config.root, library.project.top
@@ -56,10 +61,7 @@ def merge_attributes(library: Library) -> dict[str, bytes]:
         return {}
     path = os.path.join(root, ".gitattributes")
     old = read_file(path) if os.path.exists(path) else b""
-    missing = "".join(f"{rule}\n" for rule in _MERGE_RULES if rule.encode() not in old)
-    return (
-        {path: old + (b"\n" if old[-1:] not in (b"", b"\n") else b"") + missing.encode()} if missing else {}
-    )
+    return {path: new} if (new := with_merge_rules(old)) != old else {}
 
 
 def with_prompt(library: Library, path: str, budget: int | None) -> dict[str, bytes]:
@@ -75,8 +77,8 @@ def _existing_blocks(library: Library) -> Iterator[tuple[str, str]]:
     project = library.project
     roots = [library.config.root, *([] if project.root_only else [user_root(), project.local_root])]
     for root, name in ((root, name) for root in dict.fromkeys(roots) for name in (CATALOG, MEMORY_INDEX)):
-        if block_of(_text_if_any(path := os.path.join(root, name))).startswith(f"{BEGIN} {_BUILT}"):
-            yield path, _root_block(library, root, name)
+        if is_built(_text_if_any(path := os.path.join(root, name))):
+            yield path, root_block(library.everything(), root, name)
     with closing(State()) as state:
         recorded = [os.path.join(project.top, path) for path in block_files(state, library.view.project_key)]
     instructions = [
@@ -92,20 +94,13 @@ def _changed(blocks: Iterable[tuple[str, str]]) -> dict[str, bytes]:
     for path, block in blocks:
         old = decode(read_file(path) if os.path.exists(path) else b"")
         new = with_block(old.text, block, path)
-        if _content(block_of(old.text)) != _content(block):
+        if not _is_current(block_of(old.text), block):
             changed[path] = old.encode(new)
     return changed
 
 
-def _content(block: str) -> object:
-    """What a block says, less the order of a root's lines, which a git merge does not keep."""
-    if _PROMPT.match(block):
-        return block
-    heading, lines = "", set()
-    for line in block.splitlines():
-        heading = line if line.startswith("## ") else heading
-        lines.add((heading if line.startswith("- ") else "", line))
-    return lines
+def _is_current(old: str, new: str) -> bool:
+    return old == new if _PROMPT.match(new) else says_the_same(old, new)
 
 
 def _text_if_any(path: str) -> str:
@@ -113,40 +108,6 @@ def _text_if_any(path: str) -> str:
         return decode(read_file(path)).text
     except CallslipError:
         return ""
-
-
-def _root_block(library: Library, root: str, name: str) -> str:
-    """Every heading is always there and nothing is counted, so branches only add and remove lines."""
-    start = os.path.dirname(os.path.join(root, name))
-    if name == CATALOG:
-        groups = {
-            title: _in_root(library, root, kind) for title, kind in (("Skills", "skill"), ("Rules", "rule"))
-        }
-    else:
-        memories = _in_root(library, root, "memory")
-        replaced = {name_key(name) for memory in memories for name in memory.supersedes}
-        current = [memory for memory in memories if name_key(memory.name) not in replaced]
-        groups = {type_: [memory for memory in current if memory.type == type_] for type_ in MEMORY_TYPES}
-    sections = (
-        f"\n## {title}\n" + "".join(_line(e, start) for e in entries) for title, entries in groups.items()
-    )
-    return make_block(_BUILT, "".join(sections) + "\n")
-
-
-def _in_root(library: Library, root: str, kind: str) -> list[Entry]:
-    """Whatever their status, since that depends on the day and on each person's own entries."""
-    folder = os.path.join(root, ROOT_FOLDERS[kind])
-    return [entry for entry in library.everything(kind) if entry.folder == folder and entry.form == kind]
-
-
-def _line(entry: Entry, start: str) -> str:
-    target = os.path.relpath(entry.path, start).replace(os.sep, "/")
-    link = re.sub(r"[\s()<>%#?]", lambda found: quote(found[0]), target)
-    name = re.sub(r"[\[\]\\]", r"\\\g<0>", one_line(entry.name))
-    when = {ALWAYS: "always", BY_PATH: f"for `{one_line(', '.join(entry.paths))}`", BY_NAME: "by name only"}
-    note = f"({when[entry.activation]})" if entry.activation in when else ""
-    about = " ".join(filter(None, (description_of(entry), note)))
-    return f"- [{name}]({link}){about and ' — '}{about}\n"
 
 
 def _prompt_block(library: Library, path: str, budget: int | None) -> str:

@@ -120,7 +120,7 @@ class Keys:
             self.reject(key, f"a whole number from {allowed[0]} to {allowed[-1]}")
         return default
 
-    def date(self, key: str, *, keep_time: bool = False) -> str:
+    def date(self, key: str, *, keep_time: bool = False, severity: str = "warning") -> str:
         """YYYY-MM-DD; with `keep_time`, a value that has a time becomes a moment in UTC."""
         written = self.text(key)
         if not written:
@@ -132,6 +132,6 @@ class Keys:
                 return moment.date().isoformat()
             moment = moment.astimezone(UTC) if moment.tzinfo else moment
         except (ValueError, OverflowError):
-            self.reject(key, "a date such as 2026-03-01")
+            self.reject(key, "a date such as 2026-03-01", severity)
             return ""
         return moment.replace(tzinfo=None).isoformat(timespec="seconds") + "Z"

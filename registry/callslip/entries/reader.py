@@ -8,11 +8,12 @@ import re
 from callslip.entries.activation import PATH_KEYS, read_activation
 from callslip.entries.body import visible_text
 from callslip.entries.encoding import Decoded, UnreadableError, check_size, decode, read_file, version_of
-from callslip.entries.frontmatter import parse
+from callslip.entries.frontmatter import Frontmatter, parse
 from callslip.entries.globs import fold
 from callslip.entries.keys import Keys, one_line
 from callslip.entries.markdown import scan
 from callslip.entries.model import ALWAYS, MEMORY_TYPES, Entry, Problem
+from callslip.entries.recovery import Fault
 
 KIND_OF_FORM = {
     "skill": "skill",
@@ -25,7 +26,7 @@ KIND_OF_FORM = {
 _SUFFIX = re.compile(r"(?<=.)(?:\.instructions\.md|\.mdc|\.md|\.markdown)$", re.IGNORECASE)
 _COMMAND_ON_LOAD = re.compile(r"!(?<!\S!)`[^`\n]+`|```!")
 _NOT_PROSE = re.compile(r"[-=*_ ]*$|<[^>]*>$|\[?!\[|\||@\S+$")  # rules, tags, badges, tables, imports
-_NO_TYPE = ("missing-type", "there is no `type`")
+_CLOSERS = {"[": "]", "{": "}", '"': '"', "'": "'"}
 _SUMMARY_LENGTH = 200
 _MOST_PROBLEMS = 20
 
@@ -86,8 +87,20 @@ def _report_faults(keys: Keys) -> None:
     for fault in keys.frontmatter.faults:
         if is_cursor_rule and fault.key in PATH_KEYS and fault.code in ("invalid-yaml", "yaml-alias"):
             continue  # Cursor itself writes globs without quotes
-        severity = "error" if fault.code == "nesting-too-deep" else "warning"
+        severity = "error" if _loses_text(fault, keys.frontmatter) else "warning"
         keys.problems.append(Problem(keys.path, fault.line, fault.code, severity, fault.message))
+
+
+def _loses_text(fault: Fault, frontmatter: Frontmatter) -> bool:
+    """Hosts forgive a value that lacks quotes. They do not forgive a stray line, or what is never closed."""
+    if fault.code != "invalid-yaml":
+        return fault.code in ("nesting-too-deep", "unclosed-frontmatter")
+    if (path := frontmatter.find(fault.key)) is None:
+        return "is ignored" in fault.message
+    place = frontmatter.places[path]
+    written = frontmatter.text[place.value_start : place.end]
+    closer = _CLOSERS.get(written[:1])
+    return closer is not None and closer not in written[1:]
 
 
 def _read_name(entry: Entry, keys: Keys, form: str) -> None:
@@ -103,7 +116,8 @@ def _read_name(entry: Entry, keys: Keys, form: str) -> None:
         message = (
             "there is no `description`, so the start of the body stands in; add one that says when it applies"
         )
-        keys.report("description", "missing-description", message)
+        # Codex, Gemini CLI and OpenCode pass over a skill that has none.
+        keys.report("description", "missing-description", message, "error" if form == "skill" else "warning")
     if form == "skill" and entry.name != own_name and not _differs_in_accents_only(entry.name, own_name):
         message = f"the name {entry.name!r} differs from the folder's, {own_name!r}; make them the same"
         keys.report("name", "name-mismatch", message)
@@ -133,16 +147,27 @@ def _read_memory_keys(entry: Entry, keys: Keys) -> None:
     written = keys.word("type")
     entry.type = written if written in MEMORY_TYPES else "project"
     if written != entry.type:
-        code, fault = ("unknown-type", f"the type {written[:60]!r} is unknown") if written else _NO_TYPE
-        keys.report("type", code, f"{fault}, so it counts as project; use one of {', '.join(MEMORY_TYPES)}")
+        _report_type(keys, written)
     entry.importance = keys.number("importance", range(1, 6), Entry.importance)
     entry.created = keys.date("created")
     entry.updated = max(keys.date("updated"), keys.date("modified"))
     entry.verified = keys.date("verified")
-    entry.expires = keys.date("expires", keep_time=True)
+    entry.expires = keys.date("expires", keep_time=True, severity="error")
     entry.supersedes = tuple(name.strip("[]") for name in keys.items("supersedes"))
     entry.refs = keys.items("refs")
     entry.source = keys.text("source")
+
+
+def _report_type(keys: Keys, written: str) -> None:
+    advice = f"; use one of {', '.join(MEMORY_TYPES)}"
+    if not written:
+        keys.report("type", "missing-type", f"there is no `type`, so it counts as project{advice}")
+        return
+    from callslip.spelling import did_you_mean
+
+    advice = did_you_mean(written, MEMORY_TYPES) or advice
+    message = f"the type {written[:60]!r} is unknown, so it counts as project{advice}"
+    keys.report("type", "unknown-type", message, "error")
 
 
 def _summary(body: str) -> str:

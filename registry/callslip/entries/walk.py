@@ -139,6 +139,14 @@ class _Walk:
         self.found.problems.append(Problem(shown, 1, code, "error", message, lost=True))
 
 
+def is_entry_path(relative_path: str, form: str) -> bool:
+    """Whether a walk of a source would take the file at this path in it."""
+    names = relative_path.split(os.sep)
+    return _is_entry_file(names[-1].lower(), form) and not any(
+        name in _NOT_ENTRIES or name.startswith(_EDITOR_LITTER) for name in names
+    )
+
+
 def _is_entry_file(name: str, form: str) -> bool:
     if form == "skill":
         return name == "skill.md"

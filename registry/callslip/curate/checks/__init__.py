@@ -1,0 +1,1 @@
+"""Finding what is wrong with entries, in the working tree or in a commit."""

@@ -1,0 +1,1 @@
+"""Trigger tests: prompts that should and should not call for a skill."""
