@@ -1,0 +1,171 @@
+"""A project's past conversations: syncing, searching and forgetting them, and proposing memories."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from callslip.errors import NotFoundError, UsageError
+from callslip.history.belonging import Belonging
+from callslip.history.model import Consolidation, Hit, Tree, resume_command
+from callslip.history.sync import Sync, Synced
+from callslip.history.transcripts.records import SUBAGENT, storable
+from callslip.history.words import passage, query_terms
+from callslip.state.forgotten import forgotten
+from callslip.state.history import EVERY_PROJECT, FILE, MIGRATIONS, HistoryWriter
+from callslip.state.history_queries import Conversation, HistoryReader, Reach, Turn
+from callslip.state.private import opened
+
+if TYPE_CHECKING:
+    from callslip.curate.curator import Curator
+    from callslip.history.inbox import Inbox
+    from callslip.index.library import Library
+
+NOT_SYNCED = "This project's conversations are not indexed yet; `callslip history sync` does that."
+
+
+class History:
+    """A conversation is named by its id, or by a start of it that no other has."""
+
+    def __init__(self, library: Library, curator: Curator) -> None:
+        self._library, self._curator = library, curator
+        self._belonging = Belonging(library.project.top)
+
+    @property
+    def is_synced(self) -> bool:
+        with _reading() as store:
+            return not store.synced().isdisjoint({self._belonging.key, EVERY_PROJECT})
+
+    @property
+    def inbox(self) -> Inbox:
+        from callslip.history.inbox import Inbox
+
+        return Inbox(self._library, self._curator, self._belonging.key, self._prompts)
+
+    def sync(self, everywhere: bool = False, dry_run: bool = False) -> Synced:
+        """Read what is new in this project's transcripts, or with `everywhere` in all."""
+        belonging = self._belonging = Belonging(self._library.project.top)
+        reach = EVERY_PROJECT if everywhere else belonging.key
+        with forgotten(write=not dry_run) as gone, opened(FILE, MIGRATIONS, write=True, copy=dry_run) as db:
+            store = HistoryWriter(db)
+            store.erase(gone.conversations)  # in case a `forget` was cut short
+            synced = Sync(store, gone, (lambda _: True) if everywhere else belonging.covers).run(reach)
+            store.assign(belonging.key, self._reach(HistoryReader(db)).folders)
+            store.mark_synced(reach)
+        return synced
+
+    def conversations(self, everywhere: bool = False) -> list[Conversation]:
+        """Newest first, without subagents."""
+        with _reading() as store:
+            found = store.conversations(self._reach(store, everywhere))
+        return [one for one in found if one.turns and one.relation != SUBAGENT]
+
+    def search(
+        self,
+        query: str,
+        limit: int = 10,
+        *,
+        role: str | None = None,
+        host: str | None = None,
+        everywhere: bool = False,
+    ) -> list[Hit]:
+        if limit < 1:
+            raise UsageError(f"the limit must be at least 1, not {limit}")
+        if not (terms := query_terms(query)):
+            return []
+        with _reading() as store:
+            found = store.search(terms, self._reach(store, everywhere), min(limit, 2**31), role, host)
+        return [Hit(turn, number, passage(turn.text, terms)) for turn, number in found]
+
+    def show(self, id: str) -> tuple[Conversation, list[Turn], str]:
+        """The conversation, its turns, and the command that resumes it, or for a subagent its parent."""
+        with _reading() as store:
+            conversation = _find(store, id)
+            resumed = next((c for c in _lineage(store, conversation) if c.relation != SUBAGENT), None)
+            return conversation, store.turns(conversation), resume_command(resumed) if resumed else ""
+
+    def tree(self, id: str) -> Tree:
+        """The whole family, from its first ancestor down."""
+        with _reading() as store:
+            return _tree(store, _lineage(store, _find(store, id))[-1], set())
+
+    def forget(self, id: str, dry_run: bool = False) -> list[Conversation]:
+        """Remove a conversation and its subagents from the index and the inbox, now and in later syncs."""
+        with _reading() as store:
+            conversation = _find(store, id)
+            if dry_run:
+                return _with_subagents(_tree(store, conversation, set()))
+        with forgotten() as gone, _reading() as store:
+            removed = _with_subagents(_tree(store, conversation, set()))
+            for one in removed:
+                gone.add(one.host, one.session, store.fingerprints(one))
+        with forgotten() as gone, opened(FILE, MIGRATIONS, write=True) as db:
+            self.inbox.erase(gone.conversations)
+            HistoryWriter(db).erase(gone.conversations)
+        return removed
+
+    def consolidate(self, dry_run: bool = False) -> Consolidation:
+        """Sync, if the user has done so before, and put what seems worth keeping in the inbox."""
+        if not self.is_synced:
+            return Consolidation([], len(self.inbox.list()), [NOT_SYNCED])
+        warnings = [] if dry_run else self.sync().warnings
+        new, waiting = self.inbox.fill(dry_run)
+        return Consolidation(new, waiting, warnings)
+
+    def _prompts(self) -> Iterator[Turn]:
+        with _reading() as store:
+            yield from store.prompts(self._reach(store))
+
+    def _reach(self, store: HistoryReader, everywhere: bool = False) -> Reach:
+        if everywhere:
+            return Reach()
+        return Reach(self._belonging.key, list(filter(self._belonging.covers, store.folders())))
+
+
+@contextmanager
+def _reading() -> Iterator[HistoryReader]:
+    with opened(FILE, MIGRATIONS, write=False) as db:
+        yield HistoryReader(db)
+
+
+def _find(store: HistoryReader, id: str) -> Conversation:
+    """Takes `host:id` too, as a memory's `source` has it."""
+    host, _, start = storable(id).rpartition(":")
+    if not (start := start.removeprefix("agent-")):
+        raise UsageError("give a conversation's id; `callslip history list` shows them")
+    found = [one for one in store.starting_with(start) if host in ("", one.host)]
+    found = [one for one in found if one.session == start] or found
+    if len(found) > 1:
+        listed = ", ".join(f"{one.host}:{one.session}" for one in found[:5])
+        raise UsageError(f"{id} is the start of {len(found)} conversations' ids, such as {listed}")
+    if found:
+        return found[0]
+    with forgotten(write=False) as gone:
+        if any(session.startswith(start) for _, session in gone.conversations):
+            raise NotFoundError(f"conversation {id} has been forgotten")
+    raise NotFoundError(f"there is no conversation {id} in the index; `callslip history sync` reads new ones")
+
+
+def _lineage(store: HistoryReader, conversation: Conversation) -> list[Conversation]:
+    """It, its parent, and so on."""
+    line = [conversation]
+    while line[-1].parent:
+        name = line[-1].host, line[-1].parent
+        parent = next((one for one in store.starting_with(name[1]) if one[:2] == name), None)
+        if parent is None or parent in line:
+            break
+        line.append(parent)
+    return line
+
+
+def _tree(store: HistoryReader, top: Conversation, seen: set[str]) -> Tree:
+    seen.add(top.session)
+    return Tree(
+        top, [_tree(store, child, seen) for child in store.children(top) if child.session not in seen]
+    )
+
+
+def _with_subagents(tree: Tree) -> list[Conversation]:
+    spawned = [child for child in tree.children if child.conversation.relation == SUBAGENT]
+    return [tree.conversation, *(one for child in spawned for one in _with_subagents(child))]

@@ -1,0 +1,98 @@
+"""Gathering statements into proposals, one for each thing that was said, however often."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from hashlib import blake2b
+
+from callslip.curate.guards.screen import screen
+from callslip.curate.operations.names import slug
+from callslip.errors import RefusedError
+from callslip.history.model import Evidence, Proposal
+from callslip.history.proposals.likeness import first_alike
+from callslip.index.ranking.terms import words
+from callslip.state.history_queries import Turn
+
+AGENT = "agent"  # the signal of a proposal that an agent made
+_SMALL_WORDS = frozenset({"a", "an", "the", "i", "m", "we", "our", "is", "are", "please", "that", "s", "ve"})
+_NAME_LENGTH, _CJK_NAME_LENGTH = 40, 16
+
+
+def proposal_id(description: str) -> str:
+    return blake2b(" ".join(words(description)).encode(), digest_size=4).hexdigest()
+
+
+def name_for(description: str) -> str:
+    parts = slug(description.replace("n't", "nt").replace("n’t", "nt"), 200).split("-")
+    name = " ".join(part for part in parts if part not in _SMALL_WORDS)
+    return slug(name, _NAME_LENGTH if name.isascii() else _CJK_NAME_LENGTH)
+
+
+def proposals_in(prompts: Iterable[Turn]) -> Iterator[Proposal]:
+    """One for each statement, oldest first. What the guards would refuse is not proposed."""
+    from callslip.history.proposals.statements import statements_in  # compiling its patterns takes a while
+
+    found = [(turn, statement) for turn in prompts for statement in statements_in(turn.text)]
+    for turn, (type, signal, description, quote) in sorted(found, key=lambda pair: pair[0].time):
+        if _is_safe(quote):
+            yield Proposal(
+                id=proposal_id(description),
+                type=type,
+                name=name_for(description),
+                description=description,
+                signal=signal,
+                evidence=(Evidence.quoting(turn, quote),),
+            )
+
+
+def merged(known: Sequence[Proposal], found: Iterable[Proposal]) -> list[Proposal]:
+    """Each of `found` adds its evidence to the first proposal that says the same, or else is a new one."""
+    distinct = {proposal.id: proposal for proposal in known}
+    quotes: defaultdict[str, list[Evidence]] = defaultdict(list)
+    for proposal in found:
+        distinct.setdefault(proposal.id, proposal)
+        quotes[proposal.id] += proposal.evidence
+    every = list(distinct.values())
+    firsts = first_alike([proposal.description for proposal in every])
+    gathered = {place: list(proposal.evidence) for place, proposal in enumerate(known)}
+    for place, proposal in enumerate(every):
+        gathered.setdefault(place if place < len(known) else firsts[place], []).extend(quotes[proposal.id])
+    return [every[place].with_evidence(evidence) for place, evidence in gathered.items()]
+
+
+def home_of(new: Proposal, known: Sequence[Proposal]) -> Proposal:
+    """The known proposal with the same claim or the same quote, given `new`'s evidence; else `new`."""
+    first = first_alike([proposal.description for proposal in (*known, new)])[-1]
+    twins = [
+        proposal
+        for place, proposal in enumerate(known)
+        if place == first or proposal.id == new.id or _share_words(proposal, new)
+    ]
+    home = twins[0] if twins else new
+    return home.with_evidence([*home.evidence, *new.evidence])
+
+
+def reworded(proposal: Proposal, evidence: list[Evidence]) -> Proposal:
+    """The proposal on part of its evidence, in words that owe nothing to the rest."""
+    if proposal.signal != AGENT and any(proposal.description.lower() in q.text.lower() for q in evidence):
+        return proposal.with_evidence(evidence)
+    text = evidence[0].text
+    return replace(proposal, description=text, name=name_for(text), body="", when="").with_evidence(evidence)
+
+
+def _share_words(old: Proposal, new: Proposal) -> bool:
+    """An agent may draw several facts from one sentence, so its own proposals do not count."""
+    return old.signal != AGENT and any(
+        (one.time, one.session) == (other.time, other.session)
+        and (one.text in other.text or other.text in one.text)
+        for one in old.evidence
+        for other in new.evidence
+    )
+
+
+def _is_safe(quote: str) -> bool:
+    try:
+        screen(quote, "a quotation")
+    except RefusedError:
+        return False
+    return "[masked " not in quote

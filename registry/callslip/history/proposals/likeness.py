@@ -1,0 +1,61 @@
+"""Which statements say the same, and which memories they repeat or contradict."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from callslip.curate.guards.facts import Fact, read_fact
+from callslip.curate.guards.likeness import DUPLICATE, alike_pairs
+from callslip.entries.model import Entry
+from callslip.history.model import Proposal
+from callslip.history.proposals.cues import phrases
+
+_REJECTING = phrases(
+    r"""\b(?:instead of|rather than|stop|quit|no more|hate|dislike|(?<=switched )from|(?<=moved )from)\b
+    |而不是|不再|讨厌"""
+)
+_FRAMING = phrases(
+    r"""\b(?:(?:the )?user|prefer\w*|likes?|wants?|again|now|(?:in|for) (?:this|our) (?:repo|project
+    |codebase))\b|用户|一律|统一|永远|(?:这个)?项目里?|喜欢|偏好"""
+)
+_REASON = phrases(r"(?:\b(?:because|since)\b|因为|\. |。).*")
+
+
+def gist(description: str) -> Fact:
+    """The claim without its reason, and without the ways of saying it that differ from day to day."""
+    claim = _REASON.sub("", description) or description
+    return read_fact(_FRAMING.sub(" ", _REJECTING.sub(" not ", claim)))
+
+
+def first_alike(descriptions: Sequence[str]) -> list[int]:
+    """For each, the position of the first that says the same, which may be its own."""
+    firsts = list(range(len(descriptions)))
+    for earlier, later, alike in alike_pairs(list(map(gist, descriptions))):
+        if alike.kind == DUPLICATE:
+            firsts[later] = min(firsts[later], firsts[earlier])
+    return firsts
+
+
+def against_memories(proposals: Sequence[Proposal], memories: Sequence[Entry]) -> list[Proposal]:
+    """The proposals, each with the memory that it repeats or would supersede."""
+    saved = [gist(memory.description) for memory in memories]
+    proposed = [gist(proposal.description) for proposal in proposals]
+    found = list(proposals)
+    for earlier, later, alike in alike_pairs([*saved, *proposed]) if proposals else ():
+        place = later - len(saved)
+        if earlier < len(saved) and place >= 0 and found[place] is proposals[place]:
+            name = memories[earlier].name
+            found[place] = (
+                replace(found[place], repeats=name)
+                if alike.kind == DUPLICATE
+                else replace(found[place], supersedes=name)
+            )
+    for place, fact in enumerate(proposed):
+        if fact.denied and found[place] is proposals[place]:
+            overturned = (m.name for m, old in zip(memories, saved, strict=True) if _overturns(fact, old))
+            found[place] = replace(found[place], supersedes=next(overturned, ""))
+    return found
+
+
+def _overturns(new: Fact, old: Fact) -> bool:
+    """As "use pnpm, not npm" does "use npm": it denies a word of the old claim, and covers most of it."""
+    return bool(new.denied & old.terms - old.denied) and 3 * len(new.terms & old.terms) >= 2 * len(old.terms)

@@ -1,0 +1,152 @@
+"""Finding the statements in a prompt that are meant to outlast its task."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from callslip.history.proposals.chinese import CHINESE, SIMPLIFIED
+from callslip.history.proposals.cues import (
+    CORRECTION,
+    ENOUGH,
+    FACT,
+    FAIR,
+    PREFERENCE,
+    STRONG,
+    TASK,
+    Cue,
+    Language,
+)
+from callslip.history.proposals.english import ENGLISH
+from callslip.history.proposals.prose import Sentence, sentences_of
+from callslip.index.ranking.terms import is_cjk, terms_of
+
+_LONG_PROMPT = 8  # sentences; a longer one is a specification, whose rules are for that task
+_MOST_SENTENCES = 200
+_CLAUSE_END = re.compile(r"[,;，；] ?| and (?=from|always|never|remember|in future|going)")
+_EMPTY_WORDS = frozenset(terms_of("always never ever remember way time thing told keep rule mind 记住 以后"))
+
+
+class Statement(NamedTuple):
+    type: str
+    signal: str
+    description: str
+    quote: str
+
+
+class _Judged(NamedTuple):
+    sentence: Sentence
+    language: Language
+    plain: str
+    cues: list[Cue]  # the weightiest first
+
+    @property
+    def score(self) -> int:
+        return sum(cue.weight for cue in self.cues)
+
+    @property
+    def best(self) -> int:
+        return self.cues[0].weight if self.cues else 0
+
+    @property
+    def core(self) -> str:
+        return self.language.opener.sub("", self.sentence.text)
+
+    @property
+    def subject(self) -> set[str]:
+        return set(terms_of(self.core)) - _EMPTY_WORDS
+
+
+def statements_in(prompt: str) -> list[Statement]:
+    judged = _with_lead_ins([_judge(sentence) for sentence in sentences_of(prompt)[:_MOST_SENTENCES]])
+    # Beside a request for work, a bare "don't use X" is most likely about that work.
+    has_task = any(cue.signal == TASK for one in judged if one.score < ENOUGH for cue in one.cues)
+    least = STRONG if len(judged) > _LONG_PROMPT else FAIR if has_task or len(judged) > 3 else ENOUGH
+    is_rebuke = bool(judged and judged[0].language.rebuke.match(judged[0].plain))
+    groups: list[list[_Judged]] = []
+    for before, one in zip([None, *judged], judged, strict=False):
+        lasts = one.score >= ENOUGH and one.best >= least and bool(one.subject)
+        if (
+            groups
+            and groups[-1][-1] is before
+            and len(groups[-1]) < 2
+            and _continues(groups[-1][0], one, lasts)
+        ):
+            groups[-1].append(one)
+        elif lasts:
+            groups.append([one])
+    return [_statement(group, is_rebuke) for group in groups]
+
+
+def _judge(sentence: Sentence) -> _Judged:
+    plain = unicodedata.normalize("NFKC", sentence.bare).replace("'", "").replace("’", "").replace("**", "")
+    is_chinese = not plain.isascii() and 6 * sum(map(is_cjk, plain)) > len(plain)
+    language = CHINESE if is_chinese else ENGLISH
+    plain = " ".join(plain.translate(SIMPLIFIED).split()).rstrip("。")
+    cues = sorted((cue for cue in language.cues if cue.pattern.search(plain)), key=lambda cue: -cue.weight)
+    return _Judged(sentence, language, plain, cues)
+
+
+def _with_lead_ins(judged: list[_Judged]) -> list[_Judged]:
+    """A sentence such as "Remember this:" says nothing itself, and lends its cue to what it points at."""
+    for place, one in enumerate(judged):
+        is_heading = one.plain.endswith(":")
+        if one.best < FAIR or one.score < ENOUGH or (one.subject and not is_heading):
+            continue
+        targets = [place + 1 if place + 1 < len(judged) else place - 1]
+        while targets[-1] + 1 < len(judged) and all(j.sentence.is_item for j in judged[targets[-1] :][:2]):
+            targets.append(targets[-1] + 1)
+        for target in targets if place or len(judged) > 1 else ():
+            judged[target] = judged[target]._replace(cues=[one.cues[0], *judged[target].cues])
+        judged[place] = one._replace(cues=[])
+    return judged
+
+
+def _continues(first: _Judged, second: _Judged, lasts: bool) -> bool:
+    """Whether the next sentence gives the first one's reason, or the rest of the same rule."""
+    if first.sentence.line != second.sentence.line or any(cue.signal == TASK for cue in second.cues):
+        return False
+    if lasts and first.subject & second.subject:
+        return True
+    return bool(
+        second.language.sequel.match(second.plain)
+        or (not lasts and second.language.reason.search(second.plain))
+    )
+
+
+def _statement(group: list[_Judged], is_rebuke: bool) -> Statement:
+    first = group[0]
+    cues = [cue for cue in first.cues if cue.weight > 0]
+    types = [cue.type for cue in cues if cue.type]
+    type = "reference" if "reference" in types else types[0] if types else _type_by_subject(first.plain)
+    signal = next((cue.signal for cue in cues if cue.signal), PREFERENCE)
+    if is_rebuke and signal in (PREFERENCE, FACT) and type in ("feedback", "project"):
+        type, signal = "feedback", CORRECTION
+    space = "" if first.language is CHINESE else " "
+    description = space.join([_without_task(first), *(one.sentence.text for one in group[1:])])
+    description = description.rstrip(" .。!！?？")
+    if description.split()[0].isalpha() and description.split()[0].islower() and _opens_plainly(description):
+        description = description[0].upper() + description[1:]
+    return Statement(type, signal, description, space.join(one.sentence.text for one in group))
+
+
+def _without_task(one: _Judged) -> str:
+    """Of "Fix the test, and from now on run the linter", the second half."""
+    text = one.sentence.text
+    if any(cue.signal == TASK for cue in one.cues):
+        for end in reversed(list(_CLAUSE_END.finditer(text))):
+            rest = _judge(one.sentence._replace(text=text[end.end() :], bare=text[end.end() :]))
+            if rest.best >= one.best and rest.subject:
+                return rest.core
+    return one.core
+
+
+def _opens_plainly(description: str) -> bool:
+    """A name such as pnpm keeps its case."""
+    first = description.split()[0]
+    return not terms_of(first) or first in ("always", "never", "use", "run", "stop", "keep", "ask", "check")
+
+
+def _type_by_subject(plain: str) -> str:
+    return (
+        "user" if re.search(r"\b(?:[Ii]m?|[Mm]y)\b(?! (?:want|need))|(?<!帮)我(?!们)", plain) else "project"
+    )

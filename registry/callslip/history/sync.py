@@ -1,0 +1,170 @@
+"""Bringing the index up to date with the hosts' transcripts."""
+
+import os
+import sqlite3
+import stat
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import NamedTuple
+
+from callslip.history.recording import Recorder
+from callslip.history.transcripts import opencode
+from callslip.history.transcripts.claude_code import ClaudeCodeTranscript
+from callslip.history.transcripts.codex import CodexTranscript
+from callslip.history.transcripts.gemini import GeminiTranscript
+from callslip.history.transcripts.lines import Lines
+from callslip.history.transcripts.records import SUBAGENT, Header, Transcript, storable
+from callslip.state.forgotten import Forgotten
+from callslip.state.history import HistoryWriter, Source
+
+FORMATS: tuple[type[Transcript], ...] = (ClaudeCodeTranscript, CodexTranscript, GeminiTranscript)
+_HEADER_ROWS = 1_000
+
+
+@dataclass
+class Synced:
+    conversations: Counter[str] = field(default_factory=Counter)  # of each host, those with new turns
+    turns: int = 0
+    bytes: int = 0
+    warnings: list[str] = field(default_factory=list)
+
+
+class _Changed(NamedTuple):
+    path: str
+    header: Header
+    status: os.stat_result
+
+
+class Sync:
+    """Each transcript is one transaction, so a sync that is stopped loses nothing."""
+
+    def __init__(self, store: HistoryWriter, forgotten: Forgotten, covers: Callable[[str], bool]) -> None:
+        self._store, self._forgotten, self._covers = store, forgotten, covers
+        self._banned = forgotten.fingerprints()
+        self._sources = store.sources()
+        self._result = Synced()
+
+    def run(self, reach: str) -> Synced:
+        """`reach` names what `covers` covers."""
+        for form in FORMATS:
+            for changed in sorted(self._changed(form), key=_origins_first):
+                with self._reporting(changed.path), self._store.transaction():
+                    self._read_file(form, changed)
+        if os.path.isfile(path := opencode.database_path()):
+            self._read_opencode(path, reach)
+        return self._result
+
+    def _changed(self, form: type[Transcript]) -> Iterator[_Changed]:
+        """Of another project's transcript only the header is read, and only its folder is kept."""
+        for path in form.files():
+            with self._reporting(path):
+                status, source = os.stat(path), self._source(path)
+                is_settled = source.is_read or (source.folder and not self._covers(source.folder))
+                if (is_settled and source.stamp == _stamp(status)) or not stat.S_ISREG(status.st_mode):
+                    continue
+                with open(path, "rb") as file:
+                    header = form.read_header(
+                        path, (row for _, row in islice(Lines(file).rows(), _HEADER_ROWS))
+                    )
+                if header and self._covers(header.folder):
+                    yield _Changed(path, header, status)
+                elif header and not source.is_read:
+                    self._store.put_source(Source(source.name, _stamp(status), header.folder))
+                elif source.is_read and not header:
+                    self._emptied(source)
+
+    def _emptied(self, source: Source) -> None:
+        with self._store.transaction():
+            self._store.drop_file(self._store.file(source.name))
+            self._store.put_source(Source(source.name))
+
+    def _read_file(self, form: type[Transcript], changed: _Changed) -> None:
+        path, header, status = changed
+        source = self._source(path)
+        done = Source(source.name, _stamp(status), header.folder, is_read=True)
+        if self._is_forgotten(form.host, header):
+            self._store.put_source(done)
+            return
+        recorder = Recorder(self._store, form.host, header, source.name, self._banned)
+        with open(path, "rb") as file:
+            lines, reader = Lines(file, source.position, source.line), form(header, source.mark)
+            if source.is_read and (status.st_size <= source.position or lines.digest() != source.digest):
+                recorder.restart_file()
+                lines, reader = Lines(file), form(header)
+            start, mark = lines.position, reader.mark
+            for number, row in lines.rows(form.may_matter):
+                for event in reader.read(number, row):
+                    recorder.take(event)
+                if number == lines.line:  # a line with no end yet is read again, from the same mark
+                    mark = reader.mark
+            done = done._replace(position=lines.position, line=lines.line, digest=lines.digest(), mark=mark)
+        self._store.put_source(done)
+        self._count(form.host, recorder)
+        self._result.bytes += lines.position - start
+        if lines.faults:
+            more = f", like {lines.faults - 1} more" if lines.faults > 1 else ""
+            self._result.warnings.append(f"{path}: {lines.first_fault}, and was skipped{more}")
+
+    def _read_opencode(self, path: str, reach: str) -> None:
+        whole = self._source(f"{path}#{reach}")
+        try:
+            stamp = " ".join(_stamp(os.stat(name)) for name in (path, f"{path}-wal") if os.path.exists(name))
+            if stamp == whole.stamp:
+                return
+            with closing(opencode.OpenCodeDatabase(path)) as database:
+                for header in database.headers():
+                    if self._covers(header.folder) and not self._is_forgotten(opencode.HOST, header):
+                        self._read_session(database, path, header)
+        except (OSError, sqlite3.Error) as error:
+            self._result.warnings.append(f"{path} could not be synced: {error}")
+        else:
+            self._store.put_source(Source(whole.name, stamp))
+
+    def _read_session(self, database: opencode.OpenCodeDatabase, path: str, header: Header) -> None:
+        source, stamp = self._source(f"{path}#{header.session}"), database.stamp(header.session)
+        if stamp == source.stamp:
+            return
+        with self._store.transaction():
+            recorder = Recorder(self._store, opencode.HOST, header, storable(path), self._banned)
+            if source.is_read:
+                recorder.restart_conversation()  # its rows change in place
+            for said in database.turns(header):
+                recorder.take(said)
+            self._store.put_source(Source(source.name, stamp, header.folder, is_read=True))
+        self._count(opencode.HOST, recorder)
+
+    def _is_forgotten(self, host: str, header: Header) -> bool:
+        known = self._forgotten.conversations
+        if header.relation == SUBAGENT and (host, header.parent) in known:
+            self._forgotten.add(host, header.session)
+        return (host, header.session) in known
+
+    def _source(self, name: str) -> Source:
+        return self._sources.get(name := storable(name)) or Source(name)
+
+    def _count(self, host: str, recorder: Recorder) -> None:
+        if recorder.added > 0:
+            self._result.conversations[host] += 1
+            self._result.turns += recorder.added
+
+    @contextmanager
+    def _reporting(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError:
+            pass  # the host has just cleared it away
+        except OSError as error:
+            self._result.warnings.append(f"{path} could not be read: {error.strerror}")
+
+
+def _stamp(status: os.stat_result) -> str:
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns}"
+
+
+def _origins_first(changed: _Changed) -> tuple[float, bool, float, str]:
+    """A turn belongs to the first conversation that is seen to hold it."""
+    made = getattr(changed.status, "st_birthtime", changed.status.st_mtime)
+    return changed.header.started, bool(changed.header.parent), made, changed.path

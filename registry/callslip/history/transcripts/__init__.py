@@ -1,0 +1,1 @@
+"""Reading each host's transcripts. Nothing here writes to one."""

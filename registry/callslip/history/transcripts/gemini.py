@@ -1,0 +1,99 @@
+"""Gemini CLI's transcripts: messages that recur as they are filled in, and records that patch them."""
+
+import glob
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from callslip.history.transcripts.injected import own_words
+from callslip.history.transcripts.lines import files_below
+from callslip.history.transcripts.records import (
+    ASSISTANT,
+    SUBAGENT,
+    Compressed,
+    Event,
+    Header,
+    Revised,
+    Row,
+    Said,
+    Transcript,
+    at,
+    list_at,
+    seconds,
+    storable,
+    text_at,
+    texts_in,
+)
+from callslip.hosts.known import HOSTS
+from callslip.hosts.settings import read_settings
+from callslip.project import ancestors
+
+_ATTACHED = "--- Content from referenced files ---"
+_NUDGE = "System: Please continue."
+
+
+class GeminiTranscript(Transcript):
+    host = "gemini"
+
+    @staticmethod
+    def files() -> Iterator[str]:
+        for folder in glob.glob(os.path.join(glob.escape(HOSTS["gemini"].home()), "tmp", "*", "chats")):
+            yield from files_below(folder)
+
+    @staticmethod
+    def read_header(path: str, rows: Iterable[Row]) -> Header | None:
+        row = next((row for row in rows if text_at(row, "sessionId")), None)
+        if row is None:
+            return None
+        header = Header(text_at(row, "sessionId"), _project_of(path), seconds(row.get("startTime")))
+        if row.get("kind") == "subagent":
+            return header._replace(
+                parent=storable(os.path.basename(os.path.dirname(path))), relation=SUBAGENT
+            )
+        return header
+
+    def read(self, line: int, row: Row) -> Iterator[Event]:
+        """`mark` is the line of the last record that was no message."""
+        if "id" in row:
+            role, text = self._message(row)
+            if text:
+                yield Said(
+                    role, text, line, seconds(row.get("timestamp")), text_at(row, "id"), revisable=True
+                )
+            return
+        for update in list_at(row, "$patch", "updates"):
+            yield Revised(text_at(update, "id"), "".join(texts_in(at(update, "content"))))
+        if removed := list_at(row, "$patch", "removeIds"):
+            yield Compressed(self.mark, frozenset(map(text_at, removed)))
+        self.mark = line
+
+    def _message(self, row: Row) -> tuple[str, str]:
+        if row.get("type") == "gemini":
+            return ASSISTANT, "".join(texts_in(row.get("content"))) or _final_answer(row)
+        if row.get("type") != "user" or any(at(part, "functionResponse") for part in list_at(row, "content")):
+            return "", ""
+        text = own_words(texts_in(row.get("displayContent") or row.get("content")))
+        return self.header.asker, "" if text == _NUDGE else text.partition(_ATTACHED)[0]
+
+
+def _final_answer(row: Row) -> str:
+    """A subagent answers by calling a tool."""
+    for call in list_at(row, "toolCalls"):
+        if at(call, "name") == "complete_task":
+            return text_at(call, "args", "result", "response") or text_at(call, "args", "result")
+    return ""
+
+
+def _project_of(path: str) -> str:
+    home = HOSTS["gemini"].home()
+    own = next((f for f in ancestors(path) if os.path.dirname(f) == os.path.join(home, "tmp")), path)
+    projects = read_settings(os.path.join(home, "projects.json")).get("projects")
+    for folder, name in projects.items() if isinstance(projects, dict) else ():
+        if name == os.path.basename(own):
+            return storable(folder)
+    with (
+        suppress(OSError),
+        open(os.path.join(own, ".project_root"), encoding="utf-8", errors="replace") as file,
+    ):
+        return storable(file.readline(4096).strip())
+    return ""

@@ -1,0 +1,117 @@
+"""What every host's reader gives, and picking values out of records that may have any shape."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from datetime import datetime
+from typing import Any, ClassVar, NamedTuple
+
+from callslip.hosts.settings import setting
+
+USER, ASSISTANT, PARENT = ROLES = ("user", "assistant", "parent")
+SUBAGENT, FORK = "subagent", "fork"
+_LATEST = 32e9  # seconds; later times cannot be shown on every system
+
+Row = dict[str, Any]
+at = setting
+
+
+class Header(NamedTuple):
+    session: str
+    folder: str  # where it was begun
+    started: float
+    parent: str = ""
+    relation: str = ""
+    inherited: int = 0  # how many of its first records are copies of the parent's
+
+    @property
+    def asker(self) -> str:
+        """The role of its prompts: a subagent's are not a person's words."""
+        return PARENT if self.relation == SUBAGENT else USER
+
+
+class Said(NamedTuple):
+    role: str
+    text: str
+    line: int | None
+    time: float
+    id: str = ""  # the host's, which a fork's copy keeps
+    revisable: bool = False  # a later record with this id replaces its text
+
+
+class Revised(NamedTuple):
+    """New text for an agent's earlier turn."""
+
+    id: str
+    text: str
+
+
+class Compressed(NamedTuple):
+    """The turns after a line are the host's summary of those with these ids, and its copies of them."""
+
+    after_line: int
+    ids: frozenset[str]
+
+
+Event = Said | Revised | Compressed
+
+
+class Transcript(ABC):
+    """Reads one file of JSON lines. `mark` is all that it needs to go on in a later sync."""
+
+    host: ClassVar[str]
+
+    def __init__(self, header: Header, mark: int = 0) -> None:
+        self.header, self.mark = header, mark
+
+    @staticmethod
+    @abstractmethod
+    def files() -> Iterator[str]:
+        """Those of every project."""
+
+    @staticmethod
+    @abstractmethod
+    def read_header(path: str, rows: Iterable[Row]) -> Header | None:
+        """None until the file says whose it is."""
+
+    @staticmethod
+    def may_matter(line: bytes) -> bool:
+        """A quick look that spares most of a file, which is tool output, from being parsed."""
+        return True
+
+    @abstractmethod
+    def read(self, line: int, row: Row) -> Iterator[Event]: ...
+
+
+def text_at(value: object, *keys: str) -> str:
+    found = at(value, *keys)
+    return storable(found) if isinstance(found, str) else ""
+
+
+def list_at(value: object, *keys: str) -> list[Any]:
+    found = at(value, *keys)
+    return found if isinstance(found, list) else []
+
+
+def texts_in(content: object) -> list[str]:
+    """The text of a message's content, which is a string or a list of blocks. Thinking is left out."""
+    blocks = content if isinstance(content, list) else [content]
+    return [
+        text_at(block) or text_at(block, "text")
+        for block in blocks
+        if not at(block, "thought") and at(block, "type") in (None, "text", "Text", "input_text")
+    ]
+
+
+def storable(text: str) -> str:
+    """JSON can carry NUL and half a surrogate pair, which SQLite and paths cannot."""
+    return (text if text.isascii() else text.encode(errors="replace").decode()).replace("\0", "")
+
+
+def seconds(value: Any) -> float:
+    """An ISO time, or one in milliseconds. 0 if it is neither."""
+    try:
+        is_number = isinstance(value, int | float)
+        found: float = value / 1000 if is_number else datetime.fromisoformat(value).timestamp()
+    except (TypeError, ValueError, OverflowError, OSError):
+        return 0.0
+    return found if 0 < found < _LATEST else 0.0

@@ -1,0 +1,52 @@
+"""The terms by which conversations are indexed and searched, and the passage that a hit shows."""
+
+import re
+
+from callslip.index.ranking.terms import characters, chunks, is_cjk, is_keyword, stem, tokens, tokens_of
+
+PASSAGE = 400  # characters
+_MOST_CACHED = 20_000
+_MOST_TERMS = 64
+_PIECE = re.compile(r"[^\n.!?。！？]{1,200}")
+
+
+class _Terms(dict[bytes, str]):
+    """The terms of each chunk. Most chunks recur, and a look-up costs a tenth of stemming."""
+
+    def __missing__(self, chunk: bytes) -> str:
+        found = list(map(stem, tokens(chunk)))
+        if not chunk.isascii():
+            found += dict.fromkeys(single for term in tuple(found) for single in characters(term))
+        terms = " ".join(found)
+        if len(chunk) <= 40:
+            if len(self) >= _MOST_CACHED:
+                self.clear()
+            self[chunk] = terms
+        return terms
+
+
+_terms = _Terms()
+
+
+def indexed_terms(text: str) -> str:
+    return " ".join(map(_terms.__getitem__, chunks(text)))
+
+
+def query_terms(query: str) -> list[str]:
+    """Its keywords; or all its words, if it has no others."""
+    found = tokens_of(query)
+    chosen = [token for token in found if is_keyword(token)] or found
+    terms = (characters(token)[0] if len(token) == 1 and is_cjk(token) else stem(token) for token in chosen)
+    return list(dict.fromkeys(terms))[:_MOST_TERMS]
+
+
+def passage(text: str, terms: list[str]) -> str:
+    """A short text whole; of a long one, the part around the sentence that has most of the terms."""
+    if len(text) <= PASSAGE:
+        return text
+    wanted = set(terms)
+    pieces = _PIECE.finditer(text)
+    best = max(pieces, key=lambda piece: len(wanted & {*indexed_terms(piece[0]).split()}), default=None)
+    start = min(best.start() if best else 0, len(text) - PASSAGE)
+    end = start + PASSAGE
+    return "…" * (start > 0) + text[start:end].strip() + "…" * (end < len(text))
