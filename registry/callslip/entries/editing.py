@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 
 from callslip.entries.activation import PATH_KEYS, path_key_for
 from callslip.entries.body import with_line_feeds
@@ -12,7 +12,7 @@ from callslip.entries.frontmatter import Frontmatter, parse
 from callslip.entries.keys import as_list
 from callslip.entries.markdown import find_links
 from callslip.entries.splice import NewValue, Splicer, Verbatim, line_ending
-from callslip.entries.yaml_text import KeyPath
+from callslip.entries.yaml_text import KeyPath, quoted
 from callslip.errors import RefusedError
 
 # Hosts look for these at the top level. Every other key is written under `metadata`.
@@ -25,6 +25,7 @@ HOST_KEYS = frozenset(
         *("alwaysApply", "excludeAgent"),
     }
 )
+_PLAIN_KEY = re.compile(r"[\w-]+")
 _LIST_ITEM = re.compile(r" *(?:[-*+]|\d+[.)]) ")
 
 
@@ -95,12 +96,43 @@ def rewrite_links(text: str, replace: Callable[[str], str | None]) -> str:
 
 def render(form: str, fields: Mapping[str, NewValue | None], body: str) -> str:
     """The text of a new `.md` file. Keys without a value are left out."""
+    ordered = ((key, fields[key]) for key in sorted(fields, key=lambda key: key not in HOST_KEYS))
+    given = {key: value for key, value in ordered if value is not None and value not in ("", [])}
+    if form == "memory" and (text := _whole_memory(given, body)):
+        return text
     text = ""
-    for key in sorted(fields, key=lambda key: key not in HOST_KEYS):
-        value = fields[key]
-        if value is not None and value not in ("", []):
-            text = set_key(text, key, value, form=form, path="")
+    for key, value in given.items():
+        text = set_key(text, key, value, form=form, path="")
     return replace_body(text, body)
+
+
+def _whole_memory(fields: Mapping[str, NewValue], body: str) -> str | None:
+    """The same text as `set_key` gives, but read back once and not for each key: imports write thousands."""
+    spellings = {re.sub("[-_]", "", key.lower()) for key in fields}
+    is_plain = all(_PLAIN_KEY.fullmatch(key) and key not in ("metadata", *PATH_KEYS) for key in fields)
+    if not is_plain or len(spellings) < len(fields):
+        return None
+    top = {key: value for key, value in fields.items() if key in HOST_KEYS}
+    own = {key: value for key, value in fields.items() if key not in HOST_KEYS}
+    text = "\n".join(
+        ["---", *_block(top, ""), "metadata:", *_block(own, "  "), "---", "", _as_lines(body, "\n")]
+    )
+    found = parse(text)
+    wanted = _as_read(top) | {"metadata": _as_read(own)}
+    return text if not found.faults and _trimmed(found.fields) == _trimmed(wanted) else None
+
+
+def _block(fields: Mapping[str, NewValue], indent: str) -> Iterator[str]:
+    for key, value in fields.items():
+        if isinstance(value, list):
+            yield f"{indent}{quoted(key)}:"
+            yield from (f"{indent}  - {quoted(item)}" for item in value)
+        else:
+            yield f"{indent}{quoted(key)}: {quoted(value) if isinstance(value, str) else json.dumps(value)}"
+
+
+def _as_read(fields: Mapping[str, NewValue]) -> dict[str, object]:
+    return {key: json.dumps(value) if isinstance(value, int) else value for key, value in fields.items()}
 
 
 def _parse(text: str) -> Frontmatter:

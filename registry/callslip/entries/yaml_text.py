@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import yaml
@@ -135,6 +136,7 @@ def load(text: str, start: int, end: int, parent: KeyPath = ()) -> Document:
     return document
 
 
+@lru_cache(maxsize=256)  # keys and types recur in every file of a batch
 def quoted(value: str, style: str = "") -> str:
     """`value` as a YAML scalar on one line: in `style` if that can hold it, and text to every reader."""
     if not value.isprintable():
