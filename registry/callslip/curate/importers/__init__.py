@@ -1,0 +1,1 @@
+"""Bringing in what other memory systems have stored."""

@@ -1,0 +1,38 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from callslip import Registry
+
+
+@pytest.fixture
+def registry(project):
+    with Registry.open() as opened:
+        yield opened
+
+
+@pytest.fixture
+def stores(home):
+    """A copy of the sample stores, outside the project and the home folder."""
+    return Path(shutil.copytree(Path(__file__).parent / "stores", home.parent / "stores"))
+
+
+@pytest.fixture
+def run(registry):
+    return lambda *arguments, **options: registry.importer.run(*arguments, **options)
+
+
+@pytest.fixture
+def saved(registry):
+    """The one imported entry, in force or not, that holds these words."""
+
+    def find(words):
+        registry.refresh()
+        entries = [
+            entry for entry in registry.library.everything() if entry.scope != "shipped" and not entry.host
+        ]
+        (entry,) = [entry for entry in entries if words in f"{entry.description}\n{entry.body}"]
+        return entry
+
+    return find
