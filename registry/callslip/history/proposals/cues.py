@@ -27,7 +27,7 @@ class Language(NamedTuple):
 
 
 def phrases(pattern: str) -> re.Pattern[str]:
-    """A line break and its indent are left out of the pattern; other spaces count."""
+    """A line break and its indent are left out. Other spaces count, so one beside a break is `[ ]`."""
     return re.compile(re.sub(r"\n *", "", pattern), re.IGNORECASE)
 
 

@@ -9,13 +9,17 @@ from callslip.curate.guards.screen import screen
 from callslip.curate.operations.names import slug
 from callslip.errors import RefusedError
 from callslip.history.model import Evidence, Proposal
-from callslip.history.proposals.likeness import first_alike
-from callslip.index.ranking.terms import words
+from callslip.history.proposals.cues import phrases
+from callslip.history.proposals.likeness import claim_of, first_alike
+from callslip.index.ranking.terms import is_cjk, words
 from callslip.state.history_queries import Turn
 
 AGENT = "agent"  # the signal of a proposal that an agent made
-_SMALL_WORDS = frozenset({"a", "an", "the", "i", "m", "we", "our", "is", "are", "please", "that", "s", "ve"})
-_NAME_LENGTH, _CJK_NAME_LENGTH = 40, 16
+_NOT_IN_NAMES = phrases(
+    r"""['’](?:[smd]|re|ve|ll)\b|\b(?:an?|the|i|we|you|our|my|is|are|please|that|let)\b|['’]"""
+)
+_LOOSE_END = phrases(r"(?:-(?:and|or|but|so|to|of|in|on|at|for|with|as|by|not|when|if|it))+$")
+_NAME_LENGTH, _CJK_NAME_LENGTH = 40, 24
 
 
 def proposal_id(description: str) -> str:
@@ -23,9 +27,8 @@ def proposal_id(description: str) -> str:
 
 
 def name_for(description: str) -> str:
-    parts = slug(description.replace("n't", "nt").replace("n’t", "nt"), 200).split("-")
-    name = " ".join(part for part in parts if part not in _SMALL_WORDS)
-    return slug(name, _NAME_LENGTH if name.isascii() else _CJK_NAME_LENGTH)
+    kept = _NOT_IN_NAMES.sub("", claim_of(description))
+    return _LOOSE_END.sub("", slug(kept, _CJK_NAME_LENGTH if is_cjk(max(kept + " ")) else _NAME_LENGTH))
 
 
 def proposals_in(prompts: Iterable[Turn]) -> Iterator[Proposal]:

@@ -17,13 +17,17 @@ _FRAMING = phrases(
     r"""\b(?:(?:the )?user|prefer\w*|likes?|wants?|again|now|(?:in|for) (?:this|our) (?:repo|project
     |codebase))\b|用户|一律|统一|永远|(?:这个)?项目里?|喜欢|偏好"""
 )
-_REASON = phrases(r"(?:\b(?:because|since)\b|因为|\. |。).*")
+_REASON = phrases(r"(?:\b(?:because|since)\b|因为|(?<!e\.g)(?<!i\.e)\. |。).*")
+
+
+def claim_of(description: str) -> str:
+    """Without its reason."""
+    return _REASON.sub("", description) or description
 
 
 def gist(description: str) -> Fact:
-    """The claim without its reason, and without the ways of saying it that differ from day to day."""
-    claim = _REASON.sub("", description) or description
-    return read_fact(_FRAMING.sub(" ", _REJECTING.sub(" not ", claim)))
+    """The claim, without the ways of saying it that differ from day to day."""
+    return read_fact(_FRAMING.sub(" ", _REJECTING.sub(" not ", claim_of(description))))
 
 
 def first_alike(descriptions: Sequence[str]) -> list[int]:

@@ -14,8 +14,8 @@ _DELIMITED = re.compile(
 )
 _NOT_TYPED = phrases(
     r"""^(?:\s{4}|\t|\s*(?:[>|#<{\[$+@]|//|/\*|--|\d{4}-\d\d|\d\d:\d\d|\S+:\d+|(?:from|to|subject|cc):
-    |(?:npm |\w+ )?(?:warn|warning|error|err!|info|debug|fatal|hint|notice|deprecated)[:\]]|npm (?:warn|err)
-    |(?-i:WARN|ERROR|INFO|DEBUG|FATAL)\b))|[{};]\s*$"""
+    |(?:npm |\w+ )?(?:warn|warning|error|err!|info|debug|fatal|hint|notice|deprecated)[:\]]|npm (?:warn
+    |err)|(?-i:WARN|ERROR|INFO|DEBUG|FATAL)\b))|[{};]\s*$"""
 )
 _ANNOUNCES_PASTE = phrases(
     r"""(?:\b(?:here(?:.s| is| are)(?! (?:a|my|our|the|some) (?:\w+ )?(?:rule|preference|convention
@@ -24,6 +24,10 @@ _ANNOUNCES_PASTE = phrases(
     |output|error|comment|ticket|issue|readme|article|text|docs?|thread|prompt|page|guide|reply|post)
     |says?|said|wrote|sent|prints?|pasted?|output)\b|如下|翻译|总结|润色|邮件|日志|报错|原文|这段
     |[说写]的?)[^:：\n]{0,50}[:：](?=\s|[^\x00-\x7f]|$)"""
+)
+_ANNOUNCES_DOCUMENT = phrases(
+    r"""^(?:here.?s|here is|this is|below is|下面是|这是)(?!.*(?:rule|prefer|how (?:i|we))).*\b(?:file
+    |e-?mail|message|text|doc|readme|log|output)\b"""
 )
 _ADDRESSED = phrases(r"\b(?:i|you|please)\b|rule|remember|from now|记住|以后|[我你]")
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)、])\s+")
@@ -57,6 +61,9 @@ def _typed_lines(prompt: str) -> Iterator[str]:
         elif (paste := _ANNOUNCES_PASTE.search(line)) and _is_unmarked(paste, lines[number + 1 : number + 5]):
             kept.append(line[: paste.end()])  # nothing shows where such a paste ends
             break
+        elif _ANNOUNCES_DOCUMENT.match(line) and not _is_set_apart(lines[number + 1 : number + 5]):
+            kept.append(line)
+            break
         else:
             kept.append(line)
     yield from request_of("\n".join(kept)).splitlines()
@@ -67,7 +74,11 @@ def _is_unmarked(announcement: re.Match[str], following: list[str]) -> bool:
     if rest := announcement.string[announcement.end() :].strip():
         before = announcement.string[max(announcement.start() - 12, 0) : announcement.end()]
         return not _QUOTED.match(rest) and not _ADDRESSED.search(before)
-    return not next((line for line in following if line.strip()), "").startswith(">")
+    return not _is_set_apart(following)
+
+
+def _is_set_apart(following: list[str]) -> bool:
+    return next((line for line in following if line.strip()), "").startswith(">")
 
 
 def _split(line: str) -> Iterator[str]:

@@ -20,10 +20,13 @@ from callslip.history.proposals.english import ENGLISH
 from callslip.history.proposals.prose import Sentence, sentences_of
 from callslip.index.ranking.terms import is_cjk, terms_of
 
-_LONG_PROMPT = 8  # sentences; a longer one is a specification, whose rules are for that task
+_SHORT_PROMPT, _LONG_PROMPT = 3, 8  # in sentences
 _MOST_SENTENCES = 200
 _CLAUSE_END = re.compile(r"[,;，；] ?| and (?=from|always|never|remember|in future|going)")
-_EMPTY_WORDS = frozenset(terms_of("always never ever remember way time thing told keep rule mind 记住 以后"))
+_ABOUT_ME = re.compile(r"(?i)\b(?:im?|my)\b(?! (?:want|need|care))|(?<!帮)我(?!们)")
+_EMPTY_WORDS = frozenset(
+    terms_of("always never ever remember way time thing told keep like every rule mind 记住 以后")
+)
 
 
 class Statement(NamedTuple):
@@ -58,9 +61,10 @@ class _Judged(NamedTuple):
 
 def statements_in(prompt: str) -> list[Statement]:
     judged = _with_lead_ins([_judge(sentence) for sentence in sentences_of(prompt)[:_MOST_SENTENCES]])
-    # Beside a request for work, a bare "don't use X" is most likely about that work.
+    # Beside a request for work, and more so in a long brief, a bare "don't use X" is about that work.
     has_task = any(cue.signal == TASK for one in judged if one.score < ENOUGH for cue in one.cues)
-    least = STRONG if len(judged) > _LONG_PROMPT else FAIR if has_task or len(judged) > 3 else ENOUGH
+    is_brief = len(judged) > (_SHORT_PROMPT if has_task else _LONG_PROMPT)
+    least = STRONG if is_brief else FAIR if has_task or len(judged) > _SHORT_PROMPT else 0
     is_rebuke = bool(judged and judged[0].language.rebuke.match(judged[0].plain))
     groups: list[list[_Judged]] = []
     for before, one in zip([None, *judged], judged, strict=False):
@@ -79,7 +83,7 @@ def statements_in(prompt: str) -> list[Statement]:
 
 def _judge(sentence: Sentence) -> _Judged:
     plain = unicodedata.normalize("NFKC", sentence.bare).replace("'", "").replace("’", "").replace("**", "")
-    is_chinese = not plain.isascii() and 6 * sum(map(is_cjk, plain)) > len(plain)
+    is_chinese = not plain.isascii() and 15 * sum(map(is_cjk, plain)) > len(plain)
     language = CHINESE if is_chinese else ENGLISH
     plain = " ".join(plain.translate(SIMPLIFIED).split()).rstrip("。")
     cues = sorted((cue for cue in language.cues if cue.pattern.search(plain)), key=lambda cue: -cue.weight)
