@@ -32,10 +32,10 @@ RECIPES = {
         "score peak substance",
         "score lead",
         0.07,
-        0.952,
+        0.958,
     ),
     "memory": Recipe(
-        "keywords agreement meaning kinship topics passages", "score", "score lead keywords", 0.075, 0.96
+        "keywords agreement meaning kinship topics passages", "score", "score lead keywords", 0.08, 0.99
     ),
     "cjk": Recipe("keywords meaning topics", "score meaning", "score lead", 0.075, 0.96),
 }
@@ -163,7 +163,7 @@ def report(title: str, judged: Iterable[tuple[Trial, dict[str, Weights]]]) -> No
     for trial, model in judged:
         outcome = outcome_of(trial, model["score"])
         spoken = margin(model["hint"], outcome) >= 0
-        loaded = spoken and margin(model["load"], outcome) >= 0
+        loaded = spoken and gates.load_margin(model["load"], outcome.inputs) >= 0
         if trial.prompt.is_silent:
             marks = {"silent: any": spoken, "silent: body": loaded}
         elif trial.group == ABSENT:

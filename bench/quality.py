@@ -1,12 +1,7 @@
-"""Measures matching and search through the public API, with lockkeeper beside it where it can do the work.
-
-Usage: python -m bench.quality SHARED, where SHARED holds `data/routing`, `data/coding` and `data/recall`.
-"""
+"""Measures matching and search through the public API, beside lockkeeper where it can do the work."""
 
 import json
-import os
 import random
-import sys
 import tempfile
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -15,6 +10,7 @@ from statistics import fmean
 
 from bench import lockkeeper
 from bench.suites import Prompt, Suite, read_prompts, read_suite
+from bench.support import heading, report
 from callslip import Registry
 
 PEER_SAMPLE = 100  # lockkeeper starts a process for each prompt
@@ -103,14 +99,14 @@ def loads_right(answers: list[Answer]) -> list[bool]:
 
 
 def show(label: str, ours: Iterable[float], target: str = "", peer: Iterable[float] = ()) -> None:
-    """Print a share beside its target, such as ">= 80"."""
-    share, theirs = 100 * fmean(list(ours) or [0]), list(peer)
-    met = target and (share >= float(target[2:]) if target[0] == ">" else share <= float(target[2:]))
-    goal = f"{target}% {'met' if met else 'MISSED'}" if target else ""
-    print(
-        f"  {label:52}{share:6.1f}%  {goal:16}{f'lockkeeper {fmean(theirs):.0%}' if theirs else ''}".rstrip(),
-        flush=True,
+    """Print a share beside its target, such as ">= 80", and beside lockkeeper's."""
+    share, theirs = round(100 * fmean(list(ours) or [0]), 6), list(peer)
+    met = (
+        None if not target else share >= float(target[2:]) if target[0] == ">" else share <= float(target[2:])
     )
+    report(label, f"{share:.1f}%", target and f"{target}%", met)
+    if theirs:
+        report(f"  lockkeeper, on {len(theirs)} prompts", f"{fmean(theirs):.1%}")
 
 
 def measure_triggers(data: Path, scratch: Path, command: Path | None) -> None:
@@ -119,7 +115,7 @@ def measure_triggers(data: Path, scratch: Path, command: Path | None) -> None:
     firing, silent = ours.match(suite.firing), ours.match(suite.silent)
     near = ours.match(prompt for prompt in suite.prompts if prompt.forbidden and not prompt.relevant)
     trapped = [answer for answer in near if not answer.prompt.forbidden.isdisjoint(answer.loaded)]
-    print("triggers")
+    heading("Matching: triggers")
     show("right first", among_first(firing), ">= 80", among_first(peer.match(suite.firing, ranking=True)))
     show("offered", offered(firing), ">= 84", offered(peer.match(suite.firing)))
     show("loaded", [not each.prompt.relevant.isdisjoint(each.loaded) for each in firing], ">= 50")
@@ -134,7 +130,7 @@ def measure_triggers(data: Path, scratch: Path, command: Path | None) -> None:
         replace(prompt, text=f"{prompt.text}\n\n{paste_of(chance.choice(noise).text)}")
         for prompt in chance.sample(suite.firing, PASTED_PROMPTS)
     ]
-    print("noise")
+    heading("Matching: noise")
     show("pastes that get anything", spoken_to(ours.match(noise)), "<= 10", spoken_to(peer.match(noise)))
     show(
         "offered, with a paste after the prompt",
@@ -159,7 +155,7 @@ def measure_ranking(data: Path, scratch: Path, command: Path | None) -> None:
         suite = read_suite(data / "routing" / name)
         ours, peer = Ours(suite, scratch), Peer(command, suite, scratch)
         firing = ours.match(suite.firing)
-        print(name)
+        heading(f"Matching: {name}")
         show("right first", among_first(firing), target, among_first(peer.match(suite.firing, ranking=True)))
         show("offered", offered(firing))
         show("silent prompts that get anything", spoken_to(ours.match(suite.silent)))
@@ -168,7 +164,7 @@ def measure_ranking(data: Path, scratch: Path, command: Path | None) -> None:
 def measure_chinese(data: Path, scratch: Path, command: Path | None) -> None:
     suite = read_suite(data / "coding" / "chinese")
     ours, peer = Ours(suite, scratch), Peer(command, suite, scratch)
-    print("chinese")
+    heading("Matching: chinese")
     show("offered", offered(ours.match(suite.firing)), ">= 75", offered(peer.match(suite.firing)))
     show(
         "silent prompts that get anything",
@@ -181,7 +177,7 @@ def measure_chinese(data: Path, scratch: Path, command: Path | None) -> None:
 def measure_memories(data: Path, scratch: Path) -> None:
     suite = read_suite(data / "coding" / "memories", "memory")
     ours = Ours(suite, scratch)
-    print("memories")
+    heading("Matching: memories")
     show("a right one in search's first three", among_first(ours.search(suite.firing), 3), ">= 60")
     show("offered", offered(ours.match(suite.firing)), ">= 30")
     show("silent prompts that get anything", spoken_to(ours.match(suite.silent)), "<= 10")
@@ -189,7 +185,7 @@ def measure_memories(data: Path, scratch: Path) -> None:
     suites = [read_suite(folder, "memory") for folder in sorted((data / "recall").glob("conv-*"))]
     answers = [answer for suite in suites for answer in Ours(suite, scratch).search(suite.firing)]
     places = [[name in answer.prompt.relevant for name in answer.ranked] for answer in answers]
-    print("recall")
+    heading("Matching: recall")
     show(
         "Recall@5",
         [sum(right[:5]) / len(each.prompt.relevant) for right, each in zip(places, answers, strict=True)],
@@ -206,12 +202,8 @@ def run(shared: Path) -> None:
     data = shared / "data"
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        command = None if os.environ.get("NOPEER") else lockkeeper.install(scratch / "lockkeeper")
+        command = lockkeeper.install(scratch / "lockkeeper")
         measure_triggers(data, scratch, command)
         measure_ranking(data, scratch, command)
         measure_chinese(data, scratch, command)
         measure_memories(data, scratch)
-
-
-if __name__ == "__main__":
-    run(Path(sys.argv[1]))

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 OFFERED = 3
 CLOSE = 3.5  # scores are log-odds, so an entry further behind the first is some thirty times less likely
 _UNOPPOSED = 3.0  # the runner-up's score when there is none to speak of
+_NEAR_TIE = 0.5
 _CLEAR_LEAD = 6.0
 
 
@@ -37,13 +38,19 @@ def inputs(signals: Mapping[str, float], score: float, rival: float, size: int) 
     return {**signals, "score": score, "lead": math.log1p(lead), "crowding": crowding, "bias": 1}
 
 
+def load_margin(gate: Mapping[str, float], figures: Mapping[str, float]) -> float:
+    """However strong a match is, a near tie keeps the load gate shut."""
+    margin = weigh(gate, figures)
+    return min(margin, -1.0) if figures["lead"] < math.log1p(_NEAR_TIE) else margin
+
+
 def judge(model: Model, ranked: Sequence[Candidate], size: int) -> Iterator[tuple[str, str]]:
     """The verdict on each candidate, best first, and the reason for it. A gate opens at zero."""
     if not ranked:
         return
     first, *others = ranked
     figures = inputs(first.signals, first.score, others[0].score if others else 0, size)
-    hint, load = weigh(model["hint"], figures), weigh(model["load"], figures)
+    hint, load = weigh(model["hint"], figures), load_margin(model["load"], figures)
     margins = f"hint gate {hint:+.1f}, load gate {load:+.1f}; each opens at 0"
     if hint < 0:
         yield "", f"the best match is too weak ({margins})"

@@ -38,8 +38,10 @@ class Query:
                 self.counts[term] = self.counts.get(term, 0) + 1
 
         # A name from the user's code is about that code, whatever words it is made of.
-        said = " ".join(piece for piece in matched.split() if not _is_identifier(piece))
-        self.in_code = set(tokens).difference(terms.tokens_of(said))
+        self.in_code: set[str] = set()
+        if "_" in matched or "()" in matched:
+            said = " ".join(piece for piece in matched.split() if not _is_identifier(piece))
+            self.in_code = set(tokens).difference(terms.tokens_of(said))
 
         codes = [terms.code(term) for term in stems]
         self.codes = set(codes)
