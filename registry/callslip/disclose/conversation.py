@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import time
 
+from callslip.config.model import DEFAULT_BUDGET
 from callslip.disclose import mentions
 from callslip.disclose.fitting import HINT, POINTER, SECTIONS, WHOLE
 from callslip.disclose.markup import plural, size, wrap
 from callslip.disclose.match import MOST_HINTS, Matcher
-from callslip.disclose.rules import unsaid
+from callslip.disclose.rules import covered, unsaid, with_imports
 from callslip.state.ledger import Ledger, Sent
 from callslip.state.usage import record_use
 
@@ -24,7 +24,13 @@ if TYPE_CHECKING:
 
 BY_HOST = "host"  # the host, or the agent through a tool, loaded the entry
 IN_CONTEXT = frozenset((WHOLE, SECTIONS, BY_HOST))
-TURNS = "restored"  # the part that holds what prompts and files called for
+CATALOG_MARKER = "callslip-catalog"
+
+# The ledger's parts, beside the resident ones. They differ in what happens after compaction.
+TURNS = "restored"  # what prompts and files called for: we send it again
+INVOKED = "invoked"  # skills that the host ran: it restores them, unless it has been restarted since
+CARRIED = "carried"  # skills that the host has restored once, and will again
+NATIVE = "native"  # rules that the host added to a tool's result, and adds again at the next one
 
 # A context counts as long after this many prompts, or this much transcript: about half a small window.
 _LONG_TURNS = 15
@@ -44,18 +50,27 @@ class Conversation:
     def __init__(self, library: Library, state: State, host: Host, session: str, agent: str) -> None:
         self.library, self.state, self.host = library, state, host
         self.ledger = Ledger(state, host.name, session, agent)
-        self.began = time.time() - time.process_time()  # about when this process started
 
     def start(
-        self, source: str, part: str = "", model: str = "", transcript: int = 0, keep: bool = False
+        self,
+        source: str,
+        part: str = "",
+        model: str = "",
+        transcript: int = 0,
+        keep: bool = False,
+        survivors: str = "",
+        budget: int = DEFAULT_BUDGET,
     ) -> str:
-        """`part` is one of PARTS, "all" for each in its own budget, or empty for all in one reply."""
+        """`part` is one of PARTS, "all" for each in its own budget, or empty for all within `budget`.
+
+        With `keep`, every call returns the same text. `survivors` is what a compaction left in the context.
+        """
         from callslip.disclose.opening import Opening
 
         self._refresh(f"start:{source}", self.ledger.files_in_hand(), thorough=True)
-        return Opening(self, source, model, transcript, keep).text(part)
+        return Opening(self, source, model, transcript, keep, survivors).text(part, budget)
 
-    def prompt(self, text: str, transcript: int = 0) -> str:
+    def prompt(self, text: str, transcript: int = 0, budget: int | None = None) -> str:
         """`transcript` is the size of the host's record of the conversation, if it has one."""
         project, ledger = self.library.project, self.ledger
         named = (project.absolute(word[1:]) for word in mentions.marked(mentions.prose(text), "@"))
@@ -68,31 +83,78 @@ class Conversation:
                 matcher = Matcher(self.library, text, [*ledger.files, *attached], ledger.previous)
                 matcher.run()
                 self._record_expanded(matcher, text)
+                self._record_native(covered(self.library.view.path_rules, attached))
                 # Words with digits are left out, so that no key or token is kept.
                 ledger.previous = " ".join([word for word in matcher.words[:60] if word.isalpha()])
-                return self._give(matcher, self.notices() + self._reminder(transcript), self._new_standing())
+                rules = [*self._new_standing(), *unsaid(self.library, _direct_rules(matcher), self.host)]
+                return self._give(matcher, rules, self.notices() + self._reminder(transcript), budget)
 
         return self.library.healing(answer)
 
-    def touch(self, paths: Sequence[str], skill: str = "") -> str:
-        """After a tool has read or changed the absolute `paths`, or has loaded the entry named `skill`."""
+    def touch(
+        self, paths: Sequence[str], loaded: str = "", host_adds_rules: bool = True, invoked: bool = False
+    ) -> str:
+        """After a tool has read or changed the absolute `paths`, or has brought the entry named `loaded`.
+
+        `invoked` says that it was the host's own skill tool.
+        """
         self._refresh("tool", paths)
 
         def answer() -> str:
             library = self.library
-            loaded = [library.at(path) for path in paths if path.endswith("SKILL.md")]
-            loaded += (
-                [entry for entry in library.named(skill)[:1] if entry.status == "active"] if skill else []
+            read = [library.at(path) for path in paths if path.endswith("SKILL.md")]
+            named = (
+                [entry for entry in library.named(loaded)[:1] if entry.status == "active"] if loaded else []
             )
             with self.ledger as ledger:
                 ledger.files = [*(path for path in ledger.files if path not in paths), *paths]
-                for entry in filter(None, loaded):
-                    self._record_loaded(entry, "the agent loaded it")
+                for entry in filter(None, [*read, *named]):
+                    self._record_loaded(entry, "the agent loaded it", invoked)
                 matcher = Matcher(library, "", paths)
                 matcher.run()
-                return self._give(matcher, "", [])
+                rules = _direct_rules(matcher)
+                if host_adds_rules or not self.host.loads_subfolders:
+                    self._record_native(matcher.path_rules)
+                    return self._give(matcher, unsaid(library, rules, self.host), "")
+                missed = with_imports(library, self._native(rules))
+                return self._give(matcher, [*unsaid(library, rules, self.host), *missed], "")
 
         return self.library.healing(answer)
+
+    def is_open(self) -> bool:
+        return self.ledger.latest("skills") is not None
+
+    def is_new_compaction(self, name: str) -> bool:
+        """True once for each `name`."""
+        if self.ledger.latest("compaction") == (name, "compaction"):
+            return False
+        self._refresh("compaction", ())
+        with self.ledger as ledger:
+            is_new = not ledger.levels("compaction", name)
+            ledger.retire("compaction")
+            ledger.record(Sent("compaction", "compaction", "compaction", name, "mark"), "history was cut", 0)
+        return is_new
+
+    def inherit(self, session: str, agent: str) -> None:
+        """Begin as a copy of another context."""
+        self._refresh("fork", ())
+        with self.ledger as ledger:
+            for sent in () if ledger.live else ledger.live_in(session, agent):
+                ledger.record(sent, "inherited", 0)
+
+    def delegate(self) -> tuple[str, str] | None:
+        """The id and name of the subagent that is at work, for a host whose events do not tell."""
+        return self.ledger.latest("delegate")
+
+    def delegate_to(self, agent: str) -> None:
+        self._refresh("delegate", ())
+        with self.ledger as ledger:
+            ledger.record(Sent("delegate", "delegate", agent, os.urandom(8).hex(), "mark"), "a subagent", 0)
+
+    def take_back(self) -> None:
+        self._refresh("delegate", ())
+        with self.ledger as ledger:
+            ledger.retire("delegate")
 
     def has(self, entry: Entry, levels: frozenset[str] = IN_CONTEXT) -> bool:
         return bool(self.ledger.levels(entry.path, entry.version) & levels)
@@ -134,18 +196,32 @@ class Conversation:
         self.library.refresh(paths, thorough)
         self.ledger.event, self.ledger.project = event, self.library.view.project_key
 
-    def _give(self, matcher: Matcher, notices: str, standing: list[Entry]) -> str:
-        library, match = self.library, matcher.match
-        direct = [rule for rule in match.rules if rule.id in matcher.path_rules]
-        rules = unsaid(library, direct, self.host)
-        bodies = [entry for entry in dict.fromkeys([*standing, *rules, *match.load]) if not self.has(entry)]
+    def _give(self, matcher: Matcher, rules: list[Entry], notices: str, budget: int | None = None) -> str:
+        match, turn = matcher.match, self.library.config.budgets["turn"]
+        bodies = [entry for entry in dict.fromkeys([*rules, *match.load]) if not self.has(entry)]
         hints = [hit for hit in match.hint if not self.has(hit, IN_CONTEXT | {HINT, POINTER})][:MOST_HINTS]
-        why = {number: f"covers {path}" for number, path in matcher.path_rules.items()}
-        why |= {entry.id: "standing text that is new or changed" for entry in standing}
+        view = self.library.view
+        why = dict.fromkeys([*view.always, *view.pinned_memories], "standing text that is new or changed")
+        why |= {number: f"covers {path}" for number, path in matcher.path_rules.items()}
         why |= {hit.id: hit.reason for hit in (*match.hint, *match.load)}
-        text = self.send(bodies, hints, library.config.budgets["turn"] - size(notices), why)
+        text = self.send(bodies, hints, min(budget or turn, turn) - size(notices), why)
         record_use(self.ledger.db, self.ledger.project, filter(self.has, bodies))
         return text + notices
+
+    def _native(self, rules: list[Entry]) -> list[Entry]:
+        """The path rules that the host reads by itself."""
+        host = self.host
+        return [rule for rule in rules if host.loads_subfolders and host.name in rule.readers]
+
+    def _record_native(self, covering: dict[int, str]) -> None:
+        if not covering or not self.host.loads_subfolders:
+            return
+        rules = self._native(self.library.get(covering))
+        part = NATIVE if self.host.reloads_subfolders else TURNS
+        left_to_us = unsaid(self.library, rules, self.host)
+        for rule in with_imports(self.library, rules):
+            if rule not in left_to_us and not self.has(rule):
+                self.record(part, rule, BY_HOST, "the host added it", 0)
 
     def _new_standing(self) -> list[Entry]:
         """Always-on rules and pinned memories that were written or corrected since the context began."""
@@ -160,16 +236,21 @@ class Conversation:
 
     def _record_expanded(self, matcher: Matcher, prompt: str) -> None:
         """The host sends a skill of its own when the user names it with the host's prefix."""
-        prefix = self.host.skill_prefix
+        host, prefix = self.host, self.host.skill_prefix
         for hit in matcher.match.load:
             spelling = matcher.named.get(hit.id, "")
             in_place = prefix == "$" or prompt.lstrip().startswith(spelling)
-            if prefix and spelling.startswith(prefix) and in_place and self.host.name in hit.readers:
-                self._record_loaded(hit, f"the host expanded {spelling}")
+            own = hit.kind == "skill" and host.name in hit.readers
+            if prefix and spelling.startswith(prefix) and in_place and own:
+                from callslip.hosts.listings import expands
 
-    def _record_loaded(self, entry: Entry, reason: str) -> None:
-        if not self.has(entry, frozenset([BY_HOST])):
-            self.record(TURNS, entry, BY_HOST, reason, 0)
+                if expands(host.name, self.library.project.top, hit.name, hit.path):
+                    self._record_loaded(hit, f"the host expanded {spelling}", invoked=True)
+
+    def _record_loaded(self, entry: Entry, reason: str, invoked: bool) -> None:
+        part = INVOKED if invoked and self.host.restores_skills else TURNS
+        if part == INVOKED or not self.has(entry, frozenset([BY_HOST])):
+            self.record(part, entry, BY_HOST, reason, 0)
             record_use(self.ledger.db, self.ledger.project, [entry])
 
     def _reminder(self, transcript: int) -> str:
@@ -179,3 +260,7 @@ class Conversation:
             or transcript - ledger.since_bytes >= _LONG_TRANSCRIPT
         )
         return self._notice("reminder", _REMINDER, long and self.library.view.newest_memory < ledger.started)
+
+
+def _direct_rules(matcher: Matcher) -> list[Entry]:
+    return [rule for rule in matcher.match.rules if rule.id in matcher.path_rules]

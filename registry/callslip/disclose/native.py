@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from callslip.disclose.blocks import block_of
 from callslip.disclose.listing import description_of
-from callslip.disclose.markup import one_line
+from callslip.disclose.markup import inert, one_line, wrap
 from callslip.entries.encoding import decode, read_file
 from callslip.entries.model import Entry
 from callslip.entries.placement import stem_of
@@ -20,22 +20,33 @@ _LINK_TARGET = re.compile(r"\]\(<?([^)>\n]+)")
 
 
 def unsaid_skills(library: Library, skills: list[Entry], host: Host, model: str) -> list[Entry]:
-    own = [skill for skill in skills if host.name in skill.readers]
+    lists = listings.lists_skills_for(host.name, library.project.top, library.agent)
+    own = [skill for skill in skills if lists and host.name in skill.readers]
     listed = [listings.Listed(s.name, stem_of(s), description_of(s), s.path, bool(s.paths)) for s in own]
     described = listings.described_skills(host.name, library.project.top, listed, model)
     return _not_in_blocks(library, [skill for skill in skills if skill.path not in described], host)
 
 
 def unsaid_memories(library: Library, memories: list[Entry], host: Host) -> list[Entry]:
-    said = set()
-    for folder in {memory.folder for memory in memories if host.name in memory.readers}:
-        index = listings.sent_memory_index(
-            host.name, library.project.top, _text(os.path.join(folder, "MEMORY.md"))
-        )
+    if library.agent in host.bare_subagents:
+        return memories
+    top, said = library.project.top, set()
+    folders = {memory.folder for memory in memories if host.name in memory.readers}
+    for folder in {memory.folder for memory in memories if memory.agent}:
+        folders |= {folder} if listings.sends_agent_memory(host.name, top, library.agent, folder) else set()
+    for folder in folders:
+        index = listings.sent_memory_index(host.name, top, _text(os.path.join(folder, "MEMORY.md")))
         said |= {
             os.path.normpath(os.path.join(folder, unquote(link))) for link in _LINK_TARGET.findall(index)
         }
     return _not_in_blocks(library, [memory for memory in memories if memory.path not in said], host)
+
+
+def hidden_with_the_list(library: Library, host: Host) -> str:
+    """The lines for the host's bundled skills, which went when its own list was switched off."""
+    paths = listings.unlisted_bundled_skills(host.name, library.project.top)
+    lines = [f"- {one_line(os.path.basename(os.path.dirname(path)))} ({inert(path)})" for path in paths]
+    return wrap("note", "\n".join(["Bundled skills. Read one if it fits:", *lines])) if lines else ""
 
 
 def _not_in_blocks(library: Library, entries: list[Entry], host: Host) -> list[Entry]:

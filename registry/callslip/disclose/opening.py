@@ -1,11 +1,14 @@
 """What a context is given when it starts, is resumed, or has been emptied by `clear` or compaction."""
 
+import os
 import time
 
-from callslip.config.model import DEFAULT_BUDGET, RESIDENT_PARTS
-from callslip.disclose.conversation import BY_HOST, IN_CONTEXT, TURNS, Conversation
+from callslip.config.model import RESIDENT_PARTS
+from callslip.disclose.conversation import BY_HOST, CARRIED, IN_CONTEXT, INVOKED, NATIVE, TURNS, Conversation
 from callslip.disclose.markup import size
+from callslip.disclose.native import hidden_with_the_list
 from callslip.disclose.resident import Part, Resident
+from callslip.disclose.rules import with_imports
 from callslip.entries.model import Entry
 from callslip.index.expiry import expire_indexes
 from callslip.state.expiry import expire_once_a_day
@@ -15,46 +18,51 @@ from callslip.state.usage import Usage
 PARTS = (*RESIDENT_PARTS, TURNS)
 
 _RESTORED_SHARE = 0.4  # of a reply that must hold everything
+_UNTRUSTED = "untrusted"  # the version of a part that lacks the repository's own entries
 
 
 class Opening:
     """A host may run one hook for each part at once, so each part resets and records only itself."""
 
     def __init__(
-        self, conversation: Conversation, source: str, model: str, transcript: int, keep: bool
+        self, conversation: Conversation, source: str, model: str, transcript: int, keep: bool, survivors: str
     ) -> None:
-        self.conversation, self.source, self.transcript, self.keep = conversation, source, transcript, keep
-        self.library, self.ledger = conversation.library, conversation.ledger
-        usage = Usage(conversation.state, self.ledger.project)
-        self.resident = Resident(self.library, usage, conversation.host, model)
+        self.conversation, self.source, self.transcript = conversation, source, transcript
+        self.keep, self.survivors = keep, survivors
+        self.emptied = source in ("clear", "compact")
+        self.library, self.ledger, self.host = conversation.library, conversation.ledger, conversation.host
+        self.version = _UNTRUSTED if self.library.view.untrusted else ""
+        self.began = _process_start()
+        kind = _BareResident if self.library.agent in self.host.bare_subagents else Resident
+        self.resident = kind(self.library, Usage(conversation.state, self.ledger.project), self.host, model)
 
-    def text(self, part: str) -> str:
+    def text(self, part: str, budget: int) -> str:
         names = PARTS if part in ("", "all") else (part,)
-        text = self.library.healing(lambda: self._answer(names, one_reply=not part))
+        text = self.library.healing(lambda: self._answer(names, None if part else budget))
         if "skills" in names and expire_once_a_day(self.conversation.state):
             expire_indexes(keep=self.library.store.path)
         return text
 
-    def _answer(self, names: tuple[str, ...], one_reply: bool) -> str:
-        with self.ledger:
+    def _answer(self, names: tuple[str, ...], one_reply: int | None) -> str:
+        with self.ledger as ledger:
             due = [name for name in names if self._is_due(name)]
+            if self.source == "resume":
+                ledger.move(INVOKED, TURNS)
         # The catalog is worked out with no lock held, and claimed after.
         prepared = {} if one_reply else {name: self.resident.part(name) for name in due if name != TURNS}
         with self.ledger as ledger:
             due = [name for name in due if self._is_due(name)]
-            lost = {name: ledger.retire(name) for name in due}
-            turn_budget = (
-                int(DEFAULT_BUDGET * _RESTORED_SHARE) if one_reply else self.library.config.budgets["turn"]
-            )
-            extra = self._restore(lost[TURNS], turn_budget) if TURNS in due else ""
+            for name in {*due} - {TURNS}:
+                ledger.retire(name)
+            budget = int(one_reply * _RESTORED_SHARE) if one_reply else self.library.config.budgets["turn"]
+            extra = self._extra(budget) if TURNS in due else ""
             if one_reply and "skills" in due:
-                prepared = self._in_one_reply(DEFAULT_BUDGET - size(extra))
-            text = "".join(
-                self._claim(name, prepared.get(name))
-                for name in dict.fromkeys([*prepared, *due])
-                if name in due
-            )
-            return ("".join(map(ledger.kept_text, names)) if self.keep else text) + extra
+                prepared = self._in_one_reply(one_reply - size(extra))
+            order = [name for name in dict.fromkeys([*prepared, *due]) if name in due]
+            text = "".join(self._claim(name, prepared.get(name), extra) for name in order)
+            if TURNS in names and not due:
+                text = self._own_memories()
+            return "".join(map(ledger.kept_text, names)) if self.keep else text
 
     def _in_one_reply(self, budget: int) -> dict[str, Part]:
         skills, memories, standing = self.resident.within(budget, catalog_first=True)
@@ -62,41 +70,81 @@ class Opening:
 
     def _is_due(self, name: str) -> bool:
         """A part that was claimed after this process began was sent by a twin hook, for this same event."""
-        given = [sent.at for sent in self.ledger.live if sent.item == name]
-        return not given or (self.source in ("clear", "compact") and max(given) < self.conversation.began)
+        given = [sent for sent in self.ledger.live if sent.item == name]
+        if not given or (given[-1].version == _UNTRUSTED and not self.version):
+            return True
+        return self.emptied and given[-1].at < self.began
 
-    def _claim(self, name: str, part: Part | None) -> str:
+    def _claim(self, name: str, part: Part | None, extra: str) -> str:
         text = part.text if part else ""
-        self.ledger.record(
-            Sent(name, name, name, "", "part"), self.source, size(text), text if self.keep else None
-        )
+        whole = extra if name == TURNS else text
+        claim = Sent(name, name, name, self.version, "part")
+        self.ledger.record(claim, self.source, size(text), whole if self.keep else None)
         for entry, level, length in part.items if part and name == "standing" else ():
             self.conversation.record(name, entry, level, "standing text", length)
-        return text
+        return whole
 
-    def _restore(self, lost: list[Sent], budget: int) -> str:
-        """Begin the context's count anew; after compaction, send again what was in use, newest first."""
-        ledger, conversation = self.ledger, self.conversation
-        if self.source in ("clear", "compact"):
-            ledger.retire("notices")
-            ledger.since_turn, ledger.since_bytes, ledger.started = ledger.turn, self.transcript, time.time()
+    def _own_memories(self) -> str:
+        """A forked subagent has its parent's catalog, which lacks the memories of its own scope."""
+        ledger = self.ledger
+        if not (ledger.is_subagent and self.library.agent) or ledger.levels("agent", self.library.agent):
+            return ""
+        own = [entry for entry in self.library.entries() if entry.scope == "agent"]
+        self._note_agent()
+        budget = self.library.config.budgets["turn"]
+        return self.conversation.send([], own, budget, {entry.id: "the subagent's own" for entry in own})
+
+    def _note_agent(self) -> None:
+        agent = self.library.agent
+        self.ledger.record(Sent("agent", "agent", agent, agent, "mark"), "its own scope was sent", 0)
+
+    def _extra(self, budget: int) -> str:
+        """What was in use before compaction, newest first, and notes."""
+        in_use = self._reset() if self.emptied else []
+        if self.ledger.is_subagent:
+            self._note_agent()
+        notes = self.conversation.notices() + hidden_with_the_list(self.library, self.host)
+        why = {entry.id: "in use before compaction" for entry in in_use}
+        return self.conversation.send(in_use, [], budget - size(notes), why) + notes
+
+    def _reset(self) -> list[Entry]:
+        """Begin the context's count anew. Returns the entries that it has lost and still needs."""
+        ledger = self.ledger
+        ledger.since_turn, ledger.since_bytes, ledger.started = ledger.turn, self.transcript, time.time()
+        ledger.retire("notices")
+        ledger.retire(NATIVE)
+        lost = [sent for part in (CARRIED, INVOKED, TURNS) for sent in ledger.retire(part)]
         if self.source == "clear":
             ledger.files, ledger.previous = [], ""
-        notices = conversation.notices()
-        in_use = [sent for sent in reversed(lost) if sent.level in IN_CONTEXT and self.source != "clear"]
-        standing = set(self.resident.standing_entries()) if in_use else set()
+            return []
+        standing = set(self.resident.standing_entries())
         entries: dict[Entry, None] = {}
-        for sent in in_use:
-            if not (entry := self.library.at(sent.item)) or entry in standing:
+        for sent in sorted(lost, key=lambda sent: -sent.at):
+            if sent.level not in IN_CONTEXT or not (entry := self.library.at(sent.item)) or entry in standing:
                 continue
-            if sent.level == BY_HOST and self._host_restores(entry):
-                conversation.record(TURNS, entry, BY_HOST, "the host restored it", 0)
+            if sent.part != TURNS:
+                self.conversation.record(CARRIED, entry, BY_HOST, "the host restored it", 0)
+            elif f'path="{entry.path}"' in self.survivors and sent.version == entry.version:
+                self.conversation.record(TURNS, entry, sent.level, "it outlived compaction", 0)
             else:
                 entries[entry] = None
-        why = {entry.id: "in use before compaction" for entry in entries}
-        wanted = [entry for entry in entries if not conversation.has(entry)]
-        return conversation.send(wanted, [], budget - size(notices), why) + notices
+        return [entry for entry in entries if not self.conversation.has(entry)]
 
-    def _host_restores(self, entry: Entry) -> bool:
-        host = self.conversation.host
-        return host.restores_skills and entry.kind == "skill" and host.name in entry.readers
+
+class _BareResident(Resident):
+    """For a subagent that the host gives none of its instruction files."""
+
+    def standing_entries(self) -> list[Entry]:
+        library, host = self.library, self.host.name if self.host else ""
+        rules = [rule for rule in library.get(library.view.always) if host not in rule.withheld]
+        return [*with_imports(library, rules), *library.get(library.view.pinned_memories)]
+
+
+def _process_start() -> float:
+    """Where the system does not tell, CPU time stands in for this process's age."""
+    try:
+        with open("/proc/self/stat", "rb") as file:
+            ticks = int(file.read().rpartition(b")")[2].split()[19])
+        return time.time() - time.clock_gettime(time.CLOCK_BOOTTIME) + (ticks + 1) / os.sysconf("SC_CLK_TCK")
+    except (OSError, AttributeError, ValueError, IndexError):
+        return time.time() - time.process_time()

@@ -43,40 +43,65 @@ def _parse(arguments: list[str], options: dict[str, str]) -> None:
 
 
 def _serve(options: dict[str, str]) -> None:
-    from callslip.hook.dialects import DIALECTS
+    from callslip.hook.dialects import read_event
     from callslip.hook.wire import read_payload, write_reply
-    from callslip.registry import Registry
+    from callslip.hosts.known import HOSTS
 
-    if options.get("--host") not in DIALECTS:
-        raise UsageError(f"the hook needs --host, one of {', '.join(DIALECTS)}")
-    event = DIALECTS[options["--host"]](read_payload())
+    if options.get("--host") not in HOSTS:
+        raise UsageError(f"the hook needs --host, one of {', '.join(HOSTS)}")
+    part = options.get("--part", "")
+    event = read_event(options["--host"], read_payload(), part)
+    if event.host != options["--host"]:
+        # Claude Code's settings have a hook for each part, and its guests take one reply in all.
+        if part not in ("", "skills"):
+            return
+        part = ""
     if not event.moment:
         return
-    cwd = options.setdefault("-C", event.cwd if os.path.isdir(event.cwd) else os.getcwd())
-    agent = options.get("--agent") or event.agent.replace("/", "-").replace("\\", "-").strip(".")
-    with Registry.for_host(cwd, options.get("--root"), agent, "--project" in options, _PATIENCE) as registry:
-        if text := _answer(registry, event, options):
-            write_reply(event.reply(text))
+    # With no session to tell by, sending a thing again is better than never sending it.
+    event.session = event.session or os.urandom(8).hex()
+    options.setdefault("-C", event.cwd if os.path.isdir(event.cwd) else os.getcwd())
+    if event.hides_subagents and not _follow_subagents(event, options):
+        return
+    with _registry(event, options) as registry:
+        from callslip.hook.answer import answer
+
+        opening, turn = answer(registry.conversation(event.host, event.session, event.agent_id), event, part)
+        if opening or turn:
+            write_reply(event.reply(opening, turn))
     if registry.state.fault:
         raise CallslipError(registry.state.fault)
 
 
-def _answer(registry: Registry, event: Dialect, options: dict[str, str]) -> str:
-    from callslip.hook.dialects import PROMPT, START
+def _registry(event: Dialect, options: dict[str, str]) -> Registry:
+    from callslip.registry import Registry
 
-    project = registry.library.project
-    # With no session to tell by, sending a thing again is better than never sending it.
-    session = event.session or os.urandom(8).hex()
-    conversation = registry.conversation(options["--host"], session, event.agent_id)
-    if event.moment == START:
-        return conversation.start(
-            event.source, options.get("--part", ""), event.model, event.transcript_size()
-        )
-    if event.moment == PROMPT:
-        return conversation.prompt(event.prompt, event.transcript_size())
-    files = [project.absolute(path) for path in event.files(event.cwd or project.cwd)]
-    loaded = event.loaded_entry()
-    return conversation.touch(files, loaded) if files or loaded else ""
+    agent = options.get("--agent") or event.agent.replace("/", "-").replace("\\", "-").strip(".")
+    trusted = "--project" in options and _is_hosts_project(options["-C"])
+    return Registry.for_host(options["-C"], options.get("--root"), agent, trusted, _PATIENCE)
+
+
+def _is_hosts_project(cwd: str) -> bool:
+    """An agent may `cd` into a clone inside the project, for which the project's settings do not vouch."""
+    from callslip.project import Project
+
+    started_in = os.environ.get("CLAUDE_PROJECT_DIR", cwd)
+    return started_in == cwd or not os.path.isdir(started_in) or Project(started_in).main == Project(cwd).main
+
+
+def _follow_subagents(event: Dialect, options: dict[str, str]) -> bool:
+    """Count tool events as a subagent's while one runs. Returns whether the event needs an answer too."""
+    from callslip.hook.dialects import DELEGATE, RETURN, TOOL, as_text
+
+    with _registry(event, options) as registry:
+        parent = registry.conversation(event.host, event.session)
+        if event.moment == DELEGATE:
+            parent.delegate_to(as_text(event.arguments.get("agent_name")))
+        elif (delegate := parent.delegate()) and event.moment == TOOL:
+            (event.agent_id, event.agent), event.compaction = delegate, ""
+        elif delegate:
+            parent.take_back()
+    return event.moment not in (DELEGATE, RETURN)
 
 
 def _report(options: dict[str, str], error: BaseException) -> None:

@@ -12,12 +12,16 @@ if TYPE_CHECKING:
 _PATH_KEYS = ("file_path", "filePath", "notebook_path", "absolute_path")
 _COMMAND_KEYS = ("command", "cmd", "patchText")
 _PATCH_LINES = ("*** Update File: ", "*** Add File: ", "*** Delete File: ", "*** Move to: ")
+_VIEWERS = ("cat ", "head ", "tail ", "nl ", "grep ", "rg ", "sed -n ")
 _LONGEST_COMMAND = 8_000
 _MOST_FILES = 50
 
 
 def touched_files(arguments: dict[str, Any], cwd: str) -> list[str]:
     found = [value for key in _PATH_KEYS if isinstance(value := arguments.get(key), str) and value]
+    # `path` may also be a folder to search, or no file at all.
+    if isinstance(path := arguments.get("path"), str) and os.path.isfile(os.path.join(cwd, path)):
+        found.append(path)
     if isinstance(workdir := arguments.get("workdir"), str):
         cwd = os.path.join(cwd, workdir)
     for command in (arguments.get(key) for key in _COMMAND_KEYS):
@@ -26,6 +30,14 @@ def touched_files(arguments: dict[str, Any], cwd: str) -> list[str]:
         if isinstance(command, str):
             found += _in_patch(command) or _in_command(command[:_LONGEST_COMMAND].replace("\0", ""), cwd)
     return list(dict.fromkeys(os.path.join(cwd, path) for path in found))[:_MOST_FILES]
+
+
+def shows_one_file(command: str, cwd: str) -> bool:
+    """Whether Claude Code takes this command for a read: one plain viewer, of one file."""
+    if not command.lstrip().startswith(_VIEWERS) or len(command) > _LONGEST_COMMAND:
+        return False
+    unquoted = "".join(command.replace("'", '"').split('"')[::2])
+    return not set(unquoted) & set("|;&<>*$`\n") and len(_in_command(command.replace("\0", ""), cwd)) == 1
 
 
 def _in_patch(text: str) -> list[str]:

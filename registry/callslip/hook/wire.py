@@ -30,13 +30,13 @@ def read_payload() -> dict[str, Any]:
             if (total := total + len(chunk)) > limits.HOOK_INPUT_BYTES:
                 raise UsageError(f"the hook's input is over the limit of {limits.HOOK_INPUT_BYTES >> 20} MiB")
             chunks.append(chunk)
-    payload = _parse(b"".join(chunks).decode(errors="replace").lstrip("\ufeff \t\r\n"))
+    payload = parse(b"".join(chunks).decode(errors="replace").lstrip("\ufeff \t\r\n"))
     if not isinstance(payload, dict):
         raise UsageError("the hook's input must be one JSON object")
     return payload
 
 
-def _parse(text: str) -> object:
+def parse(text: str) -> object:
     try:
         return make_scanner(_Plain())(text, 0)[0]  # type: ignore[arg-type]
     except Exception:  # without the package, the scanner cannot even say what is wrong

@@ -24,12 +24,14 @@ class Host:
     instruction_bytes: int | None = None  # where it cuts an instruction file
     reads_above_repository: bool = False
     loads_subfolders: bool = False  # a subfolder's instructions and rules, once a file there is touched
+    reloads_subfolders: bool = True  # at the next touch after compaction
     import_depth: int = 0
     finds_skill_categories: bool = True
     lists_bare_skills: bool = False  # those with no frontmatter
     skill_prefix: str = ""  # it expands this and a skill's name by itself
     restores_skills: bool = False  # after compaction, those that it loaded itself
     skill_tool: str = ""  # the tool that fills in a skill's arguments and runs its commands
+    bare_subagents: tuple[str, ...] = ()  # these get no instruction file, always-on rule or memory index
 
     def home(self) -> str:
         if chosen := os.environ.get(self.home_variable):
@@ -54,6 +56,7 @@ class ClaudeCode(Host):
     finds_skill_categories = False
     skill_prefix = "/"
     skill_tool = "Skill"
+    bare_subagents = ("Explore", "Plan")
 
 
 class Codex(Host):
@@ -73,6 +76,7 @@ class Gemini(Host):
     instructions = (("GEMINI.md",),)
     user_instructions = (("@/GEMINI.md",),)
     loads_subfolders = True
+    reloads_subfolders = False
     import_depth = 5
     finds_skill_categories = False
 

@@ -1,7 +1,10 @@
 """What each host lists for the model by itself, given its settings."""
 
+import glob
 import os
+import re
 from collections.abc import Callable
+from fnmatch import fnmatchcase
 from typing import Any, NamedTuple
 
 from callslip.hosts import claude_code
@@ -28,6 +31,55 @@ def described_skills(host: str, top: str, skills: list[Listed], model: str) -> s
     return {skill.path for skill in (choose(top, skills, model) if choose and skills else ())}
 
 
+def lists_skills_for(host: str, top: str, agent: str) -> bool:
+    """Claude Code lists skills only for a subagent that has its Skill tool."""
+    if host != "claude-code" or agent in ("", "general-purpose", "fork", *HOSTS[host].bare_subagents):
+        return True
+    header = _subagent_header(top, agent)
+    tools, denied = (_header_value(header, key) for key in ("tools", "disallowedTools"))
+    return bool(header) and (not tools or "Skill" in tools) and "Skill" not in denied
+
+
+def sends_agent_memory(host: str, top: str, agent: str, folder: str) -> bool:
+    """Whether `folder` is the one that a Claude Code subagent's `memory` key names."""
+    if host != "claude-code":
+        return False
+    places = {
+        "user": (HOSTS[host].home(), "agent-memory"),
+        "project": (top, ".claude", "agent-memory"),
+        "local": (top, ".claude", "agent-memory-local"),
+    }
+    place = places.get(_header_value(_subagent_header(top, agent), "memory").strip("'\""))
+    return place is not None and folder == os.path.join(*place, agent)
+
+
+def expands(host: str, top: str, name: str, path: str) -> bool:
+    """Whether naming one of the host's own skills in a prompt makes the host send it."""
+    return host != "codex" or not {name, path} & _codex_disabled(codex_settings(top))
+
+
+def unlisted_bundled_skills(host: str, top: str) -> list[str]:
+    """The files of Codex's own skills, if its list is switched off: no entry of ours stands for them."""
+    if host != "codex":
+        return []
+    settings = codex_settings(top)
+    if setting(settings, "skills", "include_instructions") is not False:
+        return []
+    disabled = _codex_disabled(settings)
+    folders = glob.glob(os.path.join(glob.escape(HOSTS[host].expand("@/skills/.system")), "*"))
+    return [
+        path
+        for folder in sorted(folders)
+        if os.path.isfile(path := os.path.join(folder, "SKILL.md"))
+        and not {os.path.basename(folder), path} & disabled
+        and "allow_implicit_invocation: false" not in _text(os.path.join(folder, "agents", "openai.yaml"))
+    ]
+
+
+def codex_settings(top: str) -> dict[str, Any]:
+    return _settings("codex", top, ".codex", "config.toml")
+
+
 def sent_memory_index(host: str, top: str, text: str) -> str:
     """The part of its own MEMORY.md that a host sends."""
     if host != "claude-code":
@@ -36,6 +88,25 @@ def sent_memory_index(host: str, top: str, text: str) -> str:
     if switched_off or os.environ.get("CLAUDE_CODE_DISABLE_AUTO_MEMORY") == "1":
         return ""
     return claude_code.loaded_memory_index(text)
+
+
+def _text(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
+def _subagent_header(top: str, agent: str) -> str:
+    folders = (os.path.join(top, ".claude"), HOSTS["claude-code"].home())
+    texts = (_text(os.path.join(folder, "agents", f"{agent}.md")) for folder in folders)
+    return next(filter(None, texts), "").partition("\n---")[0]
+
+
+def _header_value(header: str, key: str) -> str:
+    found = re.search(rf"^{key}:(.*(?:\n[ \t-].*)*)", header, re.MULTILINE)
+    return found[1].strip() if found else ""
 
 
 def _all_or_none(skills: list[Listed], room: int, each: int) -> list[Listed]:
@@ -77,16 +148,21 @@ def _settings(host: str, top: str, folder: str, *names: str) -> dict[str, Any]:
 
 
 def _codex(top: str, skills: list[Listed], model: str) -> list[Listed]:
-    settings = _settings("codex", top, ".codex", "config.toml")
+    settings = codex_settings(top)
     sends_descriptions = setting(settings, "features", "omit_skill_descriptions") is False
     if not sends_descriptions or setting(settings, "skills", "include_instructions") is False:
         return []
-    off = [
-        setting(c, "name")
-        for c in setting(settings, "skills", "config") or ()
-        if setting(c, "enabled") is False
-    ]
-    return _all_or_none([skill for skill in skills if skill.name not in off], _CODEX_ROOM, each=50)
+    off = _codex_disabled(settings)
+    return _all_or_none(
+        [skill for skill in skills if not {skill.name, skill.path} & off], _CODEX_ROOM, each=50
+    )
+
+
+def _codex_disabled(settings: dict[str, Any]) -> set[str]:
+    """Names and paths."""
+    rows = setting(settings, "skills", "config")
+    off = [row for row in rows if setting(row, "enabled") is False] if isinstance(rows, list) else []
+    return {str(row.get("path") or row.get("name")) for row in off}
 
 
 def _gemini(top: str, skills: list[Listed], model: str) -> list[Listed]:
@@ -97,11 +173,18 @@ def _gemini(top: str, skills: list[Listed], model: str) -> list[Listed]:
 
 
 def _opencode(top: str, skills: list[Listed], model: str) -> list[Listed]:
-    settings = _settings("opencode", top, "", "opencode.json", "opencode.jsonc")
-    if setting(settings, "permission", "skill") == "deny":
-        return []
+    settings = _settings("opencode", top, "", "opencode.json", "opencode.jsonc", ".opencode/opencode.json")
+    rules = setting(settings, "permission", "skill")
+    rules = rules if isinstance(rules, dict) else {"*": rules}
+    patterns = [pattern for pattern in rules if set(pattern) & set("*?")]
+    order = {pattern: position for position, pattern in enumerate(rules)}
+
+    def is_denied(name: str) -> bool:
+        fitting = [pattern for pattern in patterns if fnmatchcase(name, pattern)] + [name] * (name in rules)
+        return bool(fitting) and rules[max(fitting, key=order.__getitem__)] == "deny"
+
     external_off = os.environ.get("OPENCODE_DISABLE_EXTERNAL_SKILLS") == "1"
-    return [skill for skill in skills if "opencode" in skill.path or not external_off]
+    return [s for s in skills if not is_denied(s.name) and ("opencode" in s.path or not external_off)]
 
 
 _CHOOSERS: dict[str, Callable[[str, list[Listed], str], list[Listed]]] = {

@@ -18,14 +18,8 @@ class Sent:
     """One thing that was given. `item` is an entry's path, or the name of a part or a notice."""
 
     def __init__(self, part: str, item: str, name: str, version: str, level: str, at: float = 0.0) -> None:
-        self.part, self.item, self.name, self.version, self.level, self.at = (
-            part,
-            item,
-            name,
-            version,
-            level,
-            at,
-        )
+        self.part, self.item, self.name = part, item, name
+        self.version, self.level, self.at = version, level, at
 
 
 class Ledger:
@@ -42,6 +36,7 @@ class Ledger:
     def __init__(self, state: State, host: str, session: str, agent: str) -> None:
         self._state = state
         self._key = (host, session, agent)
+        self.is_subagent = bool(agent)
         self.project = ""
         self.event = ""
 
@@ -50,6 +45,13 @@ class Ledger:
         query = f"SELECT files FROM contexts WHERE {_KEY}"
         row = self._state.db.execute(query, self._key).fetchone()
         return _split(row[0]) if row else []
+
+    def latest(self, item: str) -> tuple[str, str] | None:
+        """The version and name under which `item` was last recorded, if it is live. Read without the lock."""
+        query = f"""SELECT version, name FROM sent WHERE live AND item = ?
+            AND context = (SELECT id FROM contexts WHERE {_KEY}) ORDER BY rowid DESC"""
+        row = self._state.db.execute(query, (os.fsencode(item), *self._key)).fetchone()
+        return (row[0], row[1]) if row else None
 
     def __enter__(self) -> Ledger:
         self.db = db = self._state.begin()
@@ -61,12 +63,7 @@ class Ledger:
         self._id, files, *values = db.execute(query, self._key).fetchone()
         self.files = _split(files)
         self.__dict__.update(zip(_REMEMBERED, values, strict=True))
-        query = (
-            "SELECT part, item, name, version, level, at FROM sent WHERE context = ? AND live ORDER BY rowid"
-        )
-        self.live = [
-            Sent(part, os.fsdecode(item), *rest) for part, item, *rest in db.execute(query, (self._id,))
-        ]
+        self.live = self.live_in(*self._key[1:])
         return self
 
     def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
@@ -80,6 +77,13 @@ class Ledger:
             (self.project, time.time(), files, *(getattr(self, name) for name in _REMEMBERED), self._id),
         )
         self._state.commit()
+
+    def live_in(self, session: str, agent: str) -> list[Sent]:
+        """What a context of this host holds."""
+        query = f"""SELECT part, item, name, version, level, at FROM sent
+            WHERE live AND context = (SELECT id FROM contexts WHERE {_KEY}) ORDER BY rowid"""
+        rows = self.db.execute(query, (self._key[0], session, agent))
+        return [Sent(part, os.fsdecode(item), *rest) for part, item, *rest in rows]
 
     def levels(self, item: str, version: str = "") -> set[str]:
         """The ways in which this version of an item is in the context."""
@@ -101,6 +105,11 @@ class Ledger:
         """The text that was recorded for a part, for a host that must be given it with every request."""
         query = "SELECT text FROM sent WHERE context = ? AND live AND part = ? AND text IS NOT NULL"
         return "".join(text.decode() for (text,) in self.db.execute(query, (self._id, part)))
+
+    def move(self, part: str, to: str) -> None:
+        for sent in self.live:
+            sent.part = to if sent.part == part else sent.part
+        self.db.execute("UPDATE sent SET part = ? WHERE context = ? AND part = ?", (to, self._id, part))
 
     def retire(self, part: str) -> list[Sent]:
         """Note that a part has left the context, and return what it held."""

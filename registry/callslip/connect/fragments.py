@@ -1,0 +1,144 @@
+"""Adding our settings to a host's, telling them from the user's, and taking them out again."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+from callslip.connect.documents import Table
+from callslip.errors import ConfigError
+from callslip.hosts.settings import setting
+
+SERVER = "callslip"
+_SERVER_TABLES = ("mcpServers", "mcp_servers", "mcp", "servers")
+_HOOK = re.compile(r"""callslip(\.exe)?['"]? hook --host """)
+_IF_INSTALLED = f"command -v {SERVER} >/dev/null 2>&1 && "
+
+
+def hook_command(executable: str, *arguments: str) -> str:
+    """A bare name may not be installed, and then the hook must do nothing."""
+    command = shlex.join([executable, "hook", *arguments])
+    return f"{_IF_INSTALLED}{command} || true" if executable == SERVER else command
+
+
+def merged(table: Table, fragment: Table, path: str, keys: tuple[str, ...] = ()) -> Table:
+    """Tables are joined and lists are extended. What a host or the user added to our server stays."""
+    result = dict(table)
+    for key, value in fragment.items():
+        present = result.get(key)
+        if present is None or not isinstance(value, dict | list):
+            result[key] = value
+        elif isinstance(value, list) and isinstance(present, list):
+            result[key] = present + [item for item in value if item not in present]
+        elif isinstance(value, dict) and isinstance(present, dict):
+            result[key] = present | value if key == SERVER else merged(present, value, path, (*keys, key))
+        else:
+            kind = "table" if isinstance(value, dict) else "list"
+            raise ConfigError(f"{path}: {'.'.join([*keys, key])} is not a {kind}, so the file was left alone")
+    return result
+
+
+def without(table: Table, fragment: Table) -> Table:
+    """The table less the fragment's values, and less each table or list that this empties."""
+    result = dict(table)
+    for key in fragment.keys() & table.keys():
+        value, present = fragment[key], table[key]
+        if isinstance(value, dict) and isinstance(present, dict) and key != SERVER:
+            result[key] = without(present, value)
+        elif isinstance(value, list) and isinstance(present, list):
+            result[key] = [item for item in present if item not in value]
+        elif value == present:
+            del result[key]
+        if present and result.get(key) in ({}, []):
+            del result[key]
+    return result
+
+
+def missing_from(table: Table, fragment: Table) -> Table:
+    """The part of the fragment that can be added without changing anything that the user has set."""
+    found = {}
+    for key, value in fragment.items():
+        present = table.get(key, {} if isinstance(value, dict) else None)
+        if isinstance(value, dict) and isinstance(present, dict):
+            value = missing_from(present, value)
+        elif isinstance(value, list) and isinstance(present, list):
+            value = [item for item in value if item not in present]
+        elif key in table:
+            continue
+        if value not in ({}, []):
+            found[key] = value
+    return found
+
+
+def nested(keys: tuple[str, ...], fragment: Table) -> Table:
+    return {keys[0]: nested(keys[1:], fragment)} if keys else fragment
+
+
+def without_hooks(table: Table) -> Table:
+    """Our handlers go, also from a group that the user has added one of theirs to."""
+    hooks = table.get("hooks")
+    if not isinstance(hooks, dict) or not any(hook_executables(table)):
+        return table
+    kept = {}
+    for event, groups in hooks.items():
+        rest = _other_handlers(groups) if isinstance(groups, list) else groups
+        if rest or not groups:
+            kept[event] = rest
+    return {key: kept if key == "hooks" else value for key, value in table.items() if kept or key != "hooks"}
+
+
+def server_in(table: object) -> Table:
+    """The fragment that holds our server."""
+    found = {name: setting(table, name, SERVER) for name in _SERVER_TABLES}
+    return {name: {SERVER: server} for name, server in found.items() if isinstance(server, dict)}
+
+
+def hook_executables(table: Table) -> Iterator[str]:
+    hooks = table.get("hooks")
+    for groups in hooks.values() if isinstance(hooks, dict) else ():
+        for group in groups if isinstance(groups, list) else ():
+            inner = setting(group, "hooks")
+            yield from filter(None, map(_executable, inner if isinstance(inner, list) else [group]))
+
+
+def server_executables(table: object) -> Iterator[str]:
+    for servers in server_in(table).values():
+        command = servers[SERVER].get("command")
+        yield str(command[0] if isinstance(command, list) and command else command)
+
+
+def same(one: Any, other: Any) -> bool:
+    """Equal but for the order of lists. Moving a hook would make Codex ask for approval again."""
+    return bool(_canonical(one) == _canonical(other))
+
+
+def _canonical(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _canonical(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return sorted(json.dumps(item, sort_keys=True, default=str) for item in value)
+    return value
+
+
+def _other_handlers(groups: list[Any]) -> list[Any]:
+    kept = []
+    for group in groups:
+        if isinstance(inner := setting(group, "hooks"), list) and inner:
+            rest = [handler for handler in inner if not _executable(handler)]
+            kept += [group | {"hooks": rest}] if rest else []
+        elif not _executable(group):
+            kept.append(group)
+    return kept
+
+
+def _executable(handler: object) -> str:
+    """The program of a handler of ours; for any other, nothing."""
+    command = setting(handler, "command")
+    if not isinstance(command, str) or not _HOOK.search(command):
+        return ""
+    try:
+        words = shlex.split(command.removeprefix(_IF_INSTALLED))
+    except ValueError:
+        return ""
+    return words[0] if words[1:2] == ["hook"] else ""

@@ -1,0 +1,172 @@
+"""Connecting or disconnecting one host: which piece goes in which file, and on whose behalf."""
+
+import os
+from functools import partial
+
+from callslip import git
+from callslip.connect import fragments, lean
+from callslip.connect.documents import Table
+from callslip.connect.editor import Editor
+from callslip.connect.recipes import PRIVATE, SHARED, USER, Piece, Recipe
+from callslip.disclose.markup import plural
+from callslip.errors import RefusedError
+from callslip.folders import is_inside
+from callslip.index.library import Library
+
+MODES = (PRIVATE, SHARED, USER)
+
+
+class Job:
+    """A user-level file has owners: `--user`, and each project that could not use a file of its own."""
+
+    def __init__(
+        self, library: Library, host: str, executable: str, editor: Editor, notes: list[str]
+    ) -> None:
+        self.library, self.host, self.editor, self.notes = library, host, editor, notes
+        self.project, self.receipts = library.project, editor.receipts
+        self.pieces = {mode: Recipe(host, mode, self.project, executable).pieces() for mode in MODES}
+        self.owner = self.receipts.name(self.project.top)
+
+    def connect(self, mode: str) -> None:
+        if mode == USER:
+            for piece in self.pieces[USER].values():
+                self._add_for_user(piece, USER)
+        elif mode == SHARED:
+            self._connect_shared()
+        else:
+            for role, piece in self.pieces[PRIVATE].items():
+                self._connect_private(role, piece)
+
+    def disconnect(self, modes: tuple[str, ...]) -> None:
+        for piece in self.pieces[USER].values():
+            leaving = {self.owner} if PRIVATE in modes else set()
+            self._release(piece, leaving | ({USER} if USER in modes else set()), modes == (USER,))
+        for mode in {PRIVATE, SHARED}.intersection(modes):
+            for role, piece in self.pieces[mode].items():
+                if not self._is_users(role, piece):
+                    self.editor.remove(piece)
+
+    def is_lean(self) -> bool:
+        return any(f"{owner} {self.host}" in self.receipts.lean for owner in (self.owner, USER))
+
+    def undo_lean(self, for_user: bool) -> None:
+        if receipt := self.receipts.lean.pop(f"{USER if for_user else self.owner} {self.host}", None):
+            path = self.receipts.path(receipt["file"])
+            undo = partial(fragments.without, fragment=receipt["added"])
+            self.editor.revert(path, undo, "the host's own skill list", self.pieces[USER]["main"].scaffold)
+            if not self.editor.plan.exists(path):
+                self.editor.include(path)
+
+    def make_lean(self, for_user: bool) -> None:
+        """Lean settings are never shared: they would hide skills from a teammate who lacks Callslip."""
+        skills = lean.served_skills(self.library, self.host)
+        piece = self.pieces[USER if for_user else PRIVATE]["main"]
+        is_own = for_user or not (self._obstacle("main", piece) or self._is_shared(piece))
+        if self.host == "codex" and is_own and not for_user and lean.may_switch_codex_list_off(self.library):
+            wanted, hidden = lean.CODEX_LIST_OFF, skills
+        elif self.host == "codex":
+            # A path names one skill, so the user's file can hide a project's without touching any other.
+            piece, hidden = self.pieces[USER]["main"], [s for s in skills if for_user or s.scope != "user"]
+            wanted = lean.hiding(self.host, hidden)
+        else:
+            hidden = [skill for skill in skills if is_own and (skill.scope == "user" or not for_user)]
+            wanted = lean.hiding(self.host, hidden)
+        if not self._add_lean(piece, wanted, USER if for_user else self.owner):
+            hidden = []
+        total, count = (len({skill.name for skill in group}) for group in (skills, hidden))
+        self.notes.append(f"Lean: the catalog stands in for {plural(count, 'skill')} in the host's own list.")
+        if count < total:
+            self.notes.append(
+                f"{plural(total - count, 'skill')} stay listed: hiding them would change a setting of yours, "
+                "or reach teammates or other projects."
+            )
+
+    def _add_lean(self, piece: Piece, wanted: Table, owner: str) -> bool:
+        path, editor = piece.path, self.editor
+        if not (added := fragments.missing_from(editor.table(path), wanted)):
+            return False
+        if not editor.plan.exists(path):
+            editor.exclude(path)
+        do = partial(fragments.merged, fragment=added, path=path)
+        editor.change(path, do, partial(fragments.without, fragment=added), "the host's own skill list", {})
+        self.receipts.lean[f"{owner} {self.host}"] = {"file": self.receipts.name(path), "added": added}
+        return True
+
+    def _connect_private(self, role: str, piece: Piece) -> None:
+        if piece.within:
+            self.editor.add(piece)
+        elif not (obstacle := self._obstacle(role, piece)):
+            if not os.path.lexists(piece.path):
+                self.editor.exclude(piece.path)
+            self.editor.add(piece)
+            self._release(self.pieces[USER].get(role), {self.owner})
+        elif stand_in := self.pieces[USER].get(role):
+            self._add_for_user(stand_in, self.owner)
+            self.notes.append(
+                f"{self._relative(piece)} {obstacle}, so your own settings for all projects were used. "
+                "Elsewhere they serve a repository's entries only once you trust it."
+            )
+        else:
+            self.notes.append(f"{self._relative(piece)} {obstacle}, so it was left alone.")
+
+    def _connect_shared(self) -> None:
+        for role, piece in self.pieces[SHARED].items():
+            if self._is_users(role, piece) or not is_inside(os.path.realpath(piece.path), self.project.top):
+                raise RefusedError(f"{piece.path} is not this project's alone, so it cannot be shared")
+            if (private := self.pieces[PRIVATE][role]).path != piece.path:
+                self.editor.remove(private)
+            self._release(self.pieces[USER].get(role), {self.owner})
+            self.editor.include(piece.path)
+            self.editor.add(piece)
+            rule = self._ignore_rule(piece)
+            if b".gitignore:" in rule and b":!" not in rule:
+                self.notes.append(f"git ignores {self._relative(piece)}: add it with `git add --force`.")
+
+    def _add_for_user(self, piece: Piece, owner: str) -> None:
+        self.editor.add(piece)
+        owners = self.receipts.owners.setdefault(piece.path, [])
+        owners += [owner] * (owner not in owners)
+
+    def _release(self, piece: Piece | None, leaving: set[str], force: bool = False) -> None:
+        """Take a user-level piece out once nobody needs it."""
+        if piece is None:
+            return
+        owners = set(self.receipts.owners.get(piece.path, [USER]))
+        if (staying := owners - leaving) and not force:
+            if piece.path in self.receipts.owners:
+                self.receipts.owners[piece.path] = sorted(staying)
+            if USER in leaving:
+                self.notes.append(
+                    f"{piece.path} stays wired for {plural(len(staying), 'other project')}; "
+                    f"`callslip disconnect {self.host} --user` takes that out too."
+                )
+            return
+        self.receipts.owners.pop(piece.path, None)
+        self.editor.remove(piece)
+
+    def _obstacle(self, role: str, piece: Piece) -> str:
+        """Why a project's file cannot hold private settings, if it cannot."""
+        top, real = self.project.top, os.path.realpath(piece.path)
+        if self._is_users(role, piece) or not is_inside(real, top):
+            return "is not this project's alone"
+        if git.git(top, "ls-files", "--", piece.path, real):
+            return "is tracked by git"
+        return "is meant for git, as .gitignore says" if b":!" in self._ignore_rule(piece) else ""
+
+    def _ignore_rule(self, piece: Piece) -> bytes:
+        """The `file:line:pattern` that decides whether git ignores the file."""
+        found = git.git(self.project.top, "check-ignore", "--verbose", "--", os.path.realpath(piece.path))
+        return (found or b"").partition(b"\t")[0]
+
+    def _is_users(self, role: str, piece: Piece) -> bool:
+        """In a project at the home folder, the project's file is the user's."""
+        users = self.pieces[USER].get(role)
+        return bool(
+            users and not piece.within and os.path.realpath(users.path) == os.path.realpath(piece.path)
+        )
+
+    def _is_shared(self, piece: Piece) -> bool:
+        return fragments.SERVER in fragments.server_executables(self.editor.table(piece.path))
+
+    def _relative(self, piece: Piece) -> str:
+        return os.path.relpath(piece.path, self.project.top)

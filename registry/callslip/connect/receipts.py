@@ -1,0 +1,78 @@
+"""What `disconnect` cannot tell from the files alone."""
+
+import difflib
+import hashlib
+import json
+import os
+from typing import Any
+
+from callslip.connect.documents import Table
+from callslip.curate.writing.plan import Plan
+from callslip.errors import StorageError
+from callslip.folders import data_folder, is_inside
+from callslip.project import Project
+
+_FORMAT = 1
+_SECTIONS = ("created", "layouts", "lean", "owners")
+
+
+class Receipts:
+    """A project's files are named by its key, so that their receipts outlive a move of the checkout."""
+
+    def __init__(self, plan: Plan, project: Project) -> None:
+        self._plan, self._project = plan, project
+        self._path = os.path.join(data_folder(), "wiring.json")
+        stored = self._load(plan.read(self._path))
+        self.created: dict[str, bool] = stored["created"]  # the folders and files that were not there
+        self.layouts: dict[str, Table] = stored["layouts"]
+        self.lean: dict[str, Table] = stored["lean"]  # by owner and host: the file, and what was added to it
+        self.owners: dict[str, list[str]] = stored["owners"]  # of each user-level file: who needs it
+
+    def _load(self, data: bytes | None) -> Table:
+        if not data:
+            return {name: {} for name in _SECTIONS}
+        try:
+            stored = json.loads(data)
+            if stored["format"] == _FORMAT:
+                return {name: dict(stored[name]) for name in _SECTIONS}
+        except (ValueError, TypeError, KeyError):
+            pass
+        raise StorageError(f"{self._path} is damaged or comes from a newer Callslip; delete it to go on")
+
+    def save(self) -> None:
+        sections = {name: getattr(self, name) for name in _SECTIONS}
+        if any(sections.values()):
+            self._plan.write(self._path, json.dumps({"format": _FORMAT} | sections).encode(), mode=0o600)
+        elif self._plan.exists(self._path):
+            self._plan.delete(self._path)
+
+    def name(self, path: str) -> str:
+        project = self._project
+        if is_inside(path, project.top) and project.git_folder:
+            return f"{project.key}:{os.path.relpath(path, project.main)}"
+        return path
+
+    def path(self, name: str) -> str:
+        relative = name.removeprefix(f"{self._project.key}:")
+        return os.path.normpath(os.path.join(self._project.main, relative))
+
+    def keep_layout(self, path: str, undone: str, original: str) -> None:
+        """Taking our settings out leaves `undone`, which may differ in a blank line or an empty table."""
+        before, after = undone.splitlines(keepends=True), original.splitlines(keepends=True)
+        steps = difflib.SequenceMatcher(None, before, after).get_opcodes() if before != after else []
+        repairs = [[start, end, after[low:high]] for verb, start, end, low, high in steps if verb != "equal"]
+        self.layouts.setdefault(self.name(path), {})[_digest(undone)] = repairs
+
+    def take_layout(self, path: str, undone: str) -> str | None:
+        """The text as it was before `connect`, unless someone has changed the file since."""
+        repairs: list[Any] | None = self.layouts.get(self.name(path), {}).pop(_digest(undone), None)
+        if repairs is None:
+            return None
+        lines = undone.splitlines(keepends=True)
+        for start, end, original in reversed(repairs):
+            lines[start:end] = original
+        return "".join(lines)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:32]

@@ -1,0 +1,129 @@
+"""Whether and how a host is wired, read from its own files."""
+
+import json
+import os
+import re
+import shutil
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from callslip.connect import documents, fragments, pasted
+from callslip.connect.recipes import PLUGIN_COMMAND, PRIVATE, SHARED, USER, Piece
+from callslip.errors import ConfigError
+from callslip.hosts.settings import setting
+
+_PASTED_HOOK = re.compile(r"""["']*(\S*callslip)["']* hook --host""")
+_PASTED_SERVER = re.compile(r"""command"?: *["']?([^"'\n]*callslip)["']?,?\s""")
+
+
+@dataclass(frozen=True)
+class Wire:
+    path: str
+    mode: str
+    executable: str
+
+    @property
+    def runs(self) -> bool:
+        return shutil.which(self.executable) is not None
+
+    def to_json(self) -> dict[str, Any]:
+        return {"path": self.path, "mode": self.mode, "executable": self.executable, "runs": self.runs}
+
+
+@dataclass(frozen=True)
+class Status:
+    host: str
+    hooks: tuple[Wire, ...] = ()
+    servers: tuple[Wire, ...] = ()
+    lean: bool = False
+    unreadable: tuple[str, ...] = ()  # why each settings file that does not parse could not be read
+
+    @property
+    def wired(self) -> bool:
+        return bool(self.hooks)
+
+    @property
+    def modes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(wire.mode for wire in self.hooks or self.servers))
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(wire.path for wire in (*self.hooks, *self.servers)))
+
+    @property
+    def missing(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(wire.executable for wire in (*self.hooks, *self.servers) if not wire.runs))
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "host": self.host,
+            "wired": self.wired,
+            "hooks": [wire.to_json() for wire in self.hooks],
+            "servers": [wire.to_json() for wire in self.servers],
+            "lean": self.lean,
+            "unreadable": list(self.unreadable),
+        }
+
+
+def read_status(host: str, pieces: Iterable[tuple[str, Piece]], lean: bool) -> Status:
+    """`pieces` are those of every mode. Where two modes have one file, the executable tells them apart."""
+    hooks: list[Wire] = []
+    servers: list[Wire] = []
+    unreadable = []
+    for mode, piece in pieces:
+        try:
+            found = _executables(piece)
+        except ConfigError as error:
+            unreadable.append(str(error))
+            continue
+        for wires, executables in zip((hooks, servers), found, strict=True):
+            wires += [Wire(piece.path, _mode(mode, piece, name), name) for name in executables]
+    return Status(host, _distinct(hooks), _distinct(servers), lean, tuple(dict.fromkeys(unreadable)))
+
+
+def read_pasted_status(host: str) -> Status:
+    path = pasted.settings_file(host)
+    try:
+        text = _text(path)
+    except ConfigError as error:
+        return Status(host, unreadable=(str(error),))
+    hooks, servers = (
+        _distinct(Wire(path, USER, name) for name in pattern.findall(text))
+        for pattern in (_PASTED_HOOK, _PASTED_SERVER)
+    )
+    return Status(host, hooks, servers)
+
+
+def _distinct(wires: Iterable[Wire]) -> tuple[Wire, ...]:
+    """In a project at the home folder a file is both the project's and the user's: the last mode wins."""
+    return tuple({(wire.path, wire.executable): wire for wire in wires}.values())
+
+
+def _mode(mode: str, piece: Piece, executable: str) -> str:
+    if mode == USER or piece.within:
+        return mode
+    return SHARED if executable == fragments.SERVER else PRIVATE
+
+
+def _executables(piece: Piece) -> tuple[list[str], list[str]]:
+    """Those of the hooks, and those of the servers."""
+    text = _text(piece.path)
+    if piece.text:
+        with suppress(ValueError, LookupError):
+            return [str(json.JSONDecoder().raw_decode(text.partition(PLUGIN_COMMAND)[2])[0][0])], []
+        return [], []
+    table = documents.parse(piece.path, text)
+    servers = fragments.server_executables(setting(table, *piece.within))
+    return list(fragments.hook_executables(table)), list(servers)
+
+
+def _text(path: str) -> str:
+    if not os.path.exists(path):
+        return ""
+    try:
+        with open(path, "rb") as file:
+            return documents.decode(path, file.read())
+    except OSError as error:
+        raise ConfigError(f"{path} cannot be read: {error.strerror}") from error

@@ -1,0 +1,125 @@
+"""Wiring hosts to Callslip, and taking the wiring out again."""
+
+import os
+import sys
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+
+from callslip.connect import pasted
+from callslip.connect.editor import Editor
+from callslip.connect.git import connect_git, disconnect_git
+from callslip.connect.job import MODES, Job
+from callslip.connect.lean import LEAN_HOSTS
+from callslip.connect.recipes import PRIVATE, SHARED, USER, WILL_ASK, WRITTEN_HOSTS, Recipe
+from callslip.connect.report import Report
+from callslip.connect.status import Status, read_pasted_status, read_status
+from callslip.curate.writing.writer import locked
+from callslip.errors import CallslipError, UsageError
+from callslip.hosts.known import HOSTS
+from callslip.index.library import Library
+from callslip.setup import Setup
+
+TARGETS = (*HOSTS, "git")
+
+
+class Wiring:
+    def __init__(self, library: Library, setup: Setup) -> None:
+        self.library, self.setup, self.project = library, setup, library.project
+        self.executable = installed_executable()
+
+    def status(self, host: str) -> Status:
+        if host not in WRITTEN_HOSTS:
+            return read_pasted_status(host)
+        recipes = [Recipe(host, mode, self.project, self.executable) for mode in MODES]
+        pieces = [(recipe.mode, piece) for recipe in recipes for piece in recipe.pieces().values()]
+        try:
+            lean = Job(self.library, host, self.executable, Editor(self.project), []).is_lean()
+        except CallslipError:
+            lean = False
+        return read_status(host, pieces, lean)
+
+    def connect(self, host: str, mode: str = PRIVATE, lean: bool = False, dry_run: bool = False) -> Report:
+        """Make the host's settings what these options call for, and trust the project."""
+        self._require_usable([host])
+        if host == "git" and (mode != PRIVATE or lean):
+            raise UsageError("git's commit hook belongs to one clone: it takes no --user, --shared or --lean")
+        report = Report([host], dry_run)
+        if host == "git":
+            report.lines = connect_git(self.project, dry_run)
+        elif host in WRITTEN_HOSTS:
+            self._write(host, mode, lean and host in LEAN_HOSTS, report)
+        else:
+            report.paste = pasted.settings_to_paste(host, self.executable)
+            report.notes.append(
+                "Paste these settings yourself. They follow the documentation and have not been run."
+            )
+        if lean and host not in LEAN_HOSTS:
+            report.notes.append(
+                f"--lean changes nothing for {host}: no safe switch for its skill list is known."
+            )
+        if not self.setup.is_trusted():
+            report.notes.insert(0, f"{self.project.top} {'would be' if dry_run else 'is now'} trusted.")
+        if not dry_run:
+            self.setup.trust()
+        return report
+
+    def disconnect(
+        self, hosts: Iterable[str], modes: tuple[str, ...] = MODES, dry_run: bool = False
+    ) -> Report:
+        report = Report(list(hosts), dry_run)
+        self._require_usable(report.hosts)
+        with _lock(dry_run):
+            editor = Editor(self.project)
+            for host in report.hosts:
+                self._unwire(host, modes, editor, report)
+            report.change, report.purposes = editor.finish(dry_run), editor.purposes
+        if "git" in report.hosts and PRIVATE in modes and self.project.git_folder:
+            report.lines = disconnect_git(self.project, dry_run)
+        return report
+
+    def _write(self, host: str, mode: str, lean: bool, report: Report) -> None:
+        if not report.dry_run:
+            self.project.claim()  # receipts go by the project's key, which this settles
+        with _lock(report.dry_run):
+            editor = Editor(self.project)
+            job = Job(self.library, host, self.executable, editor, report.notes)
+            job.undo_lean(for_user=mode == USER)
+            if mode == PRIVATE and SHARED in self.status(host).modes:
+                report.notes.append("The team's wiring is in place, and serves you too.")
+                mode = SHARED
+            else:
+                job.connect(mode)
+            if lean:
+                job.make_lean(for_user=mode == USER)
+            report.change, report.purposes = editor.finish(report.dry_run), editor.purposes
+        if mode == SHARED:
+            report.notes.append("Shared wiring runs `callslip` from each person's PATH, if it is there.")
+        report.notes.append(WILL_ASK[host])
+
+    def _unwire(self, host: str, modes: tuple[str, ...], editor: Editor, report: Report) -> None:
+        if host not in WRITTEN_HOSTS:
+            if host != "git" and (report.hosts == [host] or self.status(host).files):
+                report.notes.append(f"Take Callslip's settings out of {pasted.settings_file(host)} yourself.")
+            return
+        job = Job(self.library, host, self.executable, editor, report.notes)
+        # Without our catalog, a list that stayed lean would leave the agent with no skills.
+        for for_user in (False, True) if USER in modes else (False,):
+            job.undo_lean(for_user)
+        job.disconnect(modes)
+
+    def _require_usable(self, hosts: list[str]) -> None:
+        if self.project.root_only or self.library.agent:
+            raise UsageError("a host is wired to a project, so --root and --agent do not apply")
+        for host in set(hosts) - set(TARGETS):
+            raise UsageError(f"{host} is not a host; choose from {', '.join(TARGETS)}")
+
+
+def installed_executable() -> str:
+    """As it was run, where it was: a launcher's link outlives an upgrade."""
+    beside_python = os.path.join(os.path.dirname(sys.executable), "callslip")
+    was_run = os.path.splitext(os.path.basename(sys.argv[0]))[0] == "callslip"
+    return os.path.abspath(sys.argv[0] if was_run else beside_python)
+
+
+def _lock(dry_run: bool) -> AbstractContextManager[None]:
+    return nullcontext() if dry_run else locked()

@@ -1,0 +1,47 @@
+"""Which text answers an event."""
+
+from __future__ import annotations
+
+from callslip.config.model import DEFAULT_BUDGET
+from callslip.disclose.conversation import CATALOG_MARKER
+from callslip.disclose.markup import size
+from callslip.hook.dialects import PROMPT, START
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from callslip.disclose.conversation import Conversation
+    from callslip.hook.dialects import Dialect
+
+_OPENING_BESIDE_A_TURN = 6_000  # bytes, where one capped reply must hold both
+
+
+def answer(conversation: Conversation, event: Dialect, part: str) -> tuple[str, str]:
+    """The text that opens the context, and the text for this turn."""
+    if event.moment == START:
+        return _open(conversation, event, part, DEFAULT_BUDGET), ""
+    opening = _open(conversation, event, part, _OPENING_BESIDE_A_TURN) if event.opens else ""
+    if event.moment == PROMPT:
+        room = DEFAULT_BUDGET - size(opening) if opening and not part else None
+        return opening, conversation.prompt(event.prompt, event.transcript_size(), room)
+    project = conversation.library.project
+    files = [project.absolute(path) for path in event.files(event.cwd or project.cwd)]
+    loaded = event.loaded_entry()
+    if not files and not loaded:
+        return opening, ""
+    return opening, conversation.touch(
+        files, loaded, event.host_adds_rules(), event.tool in event.skill_tools
+    )
+
+
+def _open(conversation: Conversation, event: Dialect, part: str, budget: int) -> str:
+    source, survivors = event.source, ""
+    if event.compaction and conversation.is_new_compaction(event.compaction):
+        survivors = event.survivors()
+        source = source if CATALOG_MARKER in survivors else "compact"
+    if event.moment != START and source != "compact" and not event.keeps and conversation.is_open():
+        return ""
+    if parent := event.parent():
+        conversation.inherit(*parent)
+    return conversation.start(
+        source, part, event.model, event.transcript_size(), event.keeps, survivors, budget
+    )
