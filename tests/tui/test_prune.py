@@ -1,0 +1,149 @@
+import re
+
+import pytest
+
+from callslip.registry import Registry
+from tests.support import add_memory, add_skill, commit_all, git, write
+from tests.tui.driving import entry, files_in, pilot_test, running
+
+
+@pytest.fixture
+def root(project):
+    root = project / ".agents"
+    for name in ("alpha", "beta", "gamma"):
+        add_memory(root, name, f"About {name}", f"{name.title()} only.", created="2020-01-05")
+    return root
+
+
+@pytest.fixture
+def pair(root):
+    for name, seconds in (("timeout", 30), ("timeout-new", 60)):
+        add_memory(root, name, f"The upload request timeout is {seconds} seconds", "Set in the gateway.")
+
+
+def freed(user):
+    return int(re.search(r"(\d+) bytes freed", user.screen)[1])
+
+
+@pilot_test
+async def test_archiving_counts_down_and_frees_bytes_and_undo_gives_them_back(root):
+    before = files_in(root)
+    async with running(size=(80, 24)) as user:
+        await user.press("2")
+        assert "3 left · 0 bytes freed" in user.screen
+        assert "2020-01-05" in user.page
+        await user.hurry("a", "a")
+        assert user.listed == ["gamma"]
+        assert freed(user) == len("- alpha: About alpha\n- beta: About beta\n")
+        await user.hurry("u", "u")
+        assert "3 left · 0 bytes freed" in user.screen
+    assert files_in(root) == before
+
+
+@pilot_test
+async def test_several_are_settled_at_once_and_undone_at_once(root):
+    async with running() as user:
+        await user.press("2", "space", "j", "space", "v")
+        assert [bool(entry(name).verified) for name in ("alpha", "beta", "gamma")] == [True, False, True]
+        assert user.listed == ["beta"]
+        await user.press("u")
+        assert not entry("alpha").verified
+        await user.press("A", "a")
+        assert "Nothing is in doubt" in user.page
+    assert entry("gamma").archived
+
+
+@pilot_test
+async def test_later_sends_it_to_the_end(root):
+    before = files_in(root)
+    async with running() as user:
+        await user.press("2", "l")
+        assert (user.listed, user.current) == (["beta", "gamma", "alpha"], "beta")
+    assert files_in(root) == before
+
+
+@pilot_test
+async def test_a_dismissed_doubt_stays_away_until_something_changes(root):
+    before = files_in(root)
+    async with running() as user:
+        await user.press("2", "x", "x", "u")
+    assert files_in(root) == before
+    async with running() as user:
+        await user.press("2")
+        assert user.listed == ["beta", "gamma"]
+        add_memory(root, "alpha", "About alpha, reworded", created="2020-01-05")
+        await user.until(lambda: "alpha" in user.listed)
+
+
+@pilot_test
+async def test_editing_a_memory_settles_its_age(root):
+    async with running() as user:
+        await user.press("2", "e")
+        await user.fill("body", "New.")
+        await user.press("ctrl+s")
+        assert user.listed == ["beta", "gamma"]
+    assert entry("alpha").body == "New."
+
+
+@pytest.mark.parametrize(
+    ("key", "this_status", "twin_status"),
+    [("s", "superseded", "active"), ("S", "active", "superseded"), ("m", "archived", "active")],
+)
+@pilot_test
+async def test_a_conflict_is_shown_side_by_side_and_settled_with_one_key(
+    root, pair, key, this_status, twin_status
+):
+    before = files_in(root)
+    async with running() as user:
+        await user.press("2")
+        this, twin = user.listed[:2]
+        assert any(
+            "30" in line and "60" in line and "│" in line for line in user.app.screen.page.text.splitlines()
+        )
+        await user.press(key)
+        assert (entry(this).status, entry(twin).status) == (this_status, twin_status)
+        assert not {this, twin} & set(user.listed)
+        await user.press("u")
+    assert files_in(root) == before
+
+
+@pilot_test
+async def test_marking_both_sides_of_a_pair_keeps_one(root, pair):
+    async with running() as user:
+        await user.press("2", "A", "s")
+        assert not user.notices
+    assert sorted(entry(name).status for name in ("timeout", "timeout-new")) == ["active", "superseded"]
+
+
+@pilot_test
+async def test_the_suggested_path_is_applied(root, project):
+    write(project / "src" / "money.py", "def cents():\n    return 100\n")
+    add_memory(root, "cents", "Prices are whole cents", "See `src/money.py`.", refs=["src/money.py"])
+    commit_all(project)
+    git(project, "mv", "src/money.py", "src/prices.py")
+    commit_all(project)
+    async with running() as user:
+        await user.press("2")
+        assert "src/prices.py" in user.page
+        await user.press("f")
+        assert (entry("cents").refs, entry("cents").body) == (("src/prices.py",), "See `src/prices.py`.")
+        await user.press("f")
+        assert "no path to suggest" in user.status
+        await user.press("u")
+    assert entry("cents").refs == ("src/money.py",)
+
+
+@pilot_test
+async def test_still_true_on_a_skill_changes_no_file_and_can_be_undone(root, project):
+    script = write(project / "scripts" / "ship.sh", "echo ship\n")
+    add_skill(root, "ship", "Ship it", "Run `scripts/ship.sh`.")
+    commit_all(project)
+    script.unlink()
+    commit_all(project)
+    async with running() as user:
+        await user.press("2", "v")
+        assert "ship" not in user.listed
+        await user.press("u")
+        assert user.current == "ship"
+    with Registry.open() as registry:
+        assert registry.curate.log() == []

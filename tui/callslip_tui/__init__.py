@@ -1,0 +1,1 @@
+"""The terminal app in which a person tends the registry."""

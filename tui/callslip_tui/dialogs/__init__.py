@@ -1,0 +1,1 @@
+"""The screens that ask something and then close."""

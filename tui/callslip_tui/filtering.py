@@ -1,0 +1,63 @@
+"""The filter box: the query language of `callslip list`, with words that may be misspelt."""
+
+import re
+from collections.abc import Sequence
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from callslip.entries.model import Entry, name_key
+from callslip.entries.query import Term, parse_query, select
+
+_WORD = re.compile(r"\w{3,}")
+_SHORTEST_FORGIVEN = 4
+_TWO_TYPOS_FROM = 8
+_MOST_GUESSES = 12
+
+
+class Filter:
+    def __init__(self, entries: Sequence[Entry]) -> None:
+        self._texts = {e.path: name_key(f"{e.name}\n{e.description}\n{e.when_to_use}") for e in entries}
+        self._vocabulary: set[str] = set()
+
+    def apply(self, entries: list[Entry], query: str) -> list[Entry]:
+        """Those that fit, with matches by name first. Raises UsageError for a term that makes no sense."""
+        terms = parse_query(query)
+        words = [term.values[0] for term in terms if not (term.field or term.negated)]
+        if others := [term for term in terms if term.field or term.negated]:
+            entries = select(entries, [Term("status", ("any",)), *others])
+        for word in words:
+            entries = self._holding(entries, [word]) or self._holding(entries, self._guesses(word))
+        return entries
+
+    def _holding(self, entries: list[Entry], spellings: list[str]) -> list[Entry]:
+        if not spellings:
+            return []
+        find = re.compile("|".join(map(re.escape, spellings))).search
+        by_name: list[Entry] = []
+        by_description: list[Entry] = []
+        for entry in entries:
+            if found := find(self._texts[entry.path]):
+                (by_name if found.start() < len(entry.name) else by_description).append(entry)
+        return by_name + by_description
+
+    def _guesses(self, word: str) -> list[str]:
+        """The nearest words, or starts of words, since the last one may be half typed."""
+        if len(word) < _SHORTEST_FORGIVEN:
+            return []
+        starts = {known[:length] for known in self.prepare() for length in (len(word), len(word) + 1)}
+        typos = 1 + (len(word) >= _TWO_TYPOS_FROM)
+        near = process.extract(word, list(starts), scorer=OSA.distance, score_cutoff=typos, limit=None)
+        fewest = min((distance for _, distance, _ in near), default=0)
+        return sorted(guess for guess, distance, _ in near if distance == fewest)[:_MOST_GUESSES]
+
+    def prepare(self) -> set[str]:
+        """The words that the entries use. It is slow in a large library, so call it ahead of a typo."""
+        if not self._vocabulary:
+            pieces = {piece for text in self._texts.values() for piece in text.split()}
+            self._vocabulary = {word for piece in pieces for word in (piece, *_WORD.findall(piece))}
+        return self._vocabulary
+
+
+def names_status(query: str) -> bool:
+    return any(term.field == "status" for term in parse_query(query))

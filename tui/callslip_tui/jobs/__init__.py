@@ -1,0 +1,1 @@
+"""Changes that take several steps: ask, write, and deal with a refusal."""

@@ -1,0 +1,146 @@
+"""The changes that ask something first. Each gives the resulting entry, or None if it was called off."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from callslip.disclose.markup import plural
+from callslip.entries.keys import as_list
+from callslip.entries.model import MEMORY_TYPES, Entry
+from callslip.errors import RefusedError, UsageError
+from callslip.registry import Registry
+from callslip_tui.dialogs.questions import Choice, Confirm, Pick
+from callslip_tui.lane import Job
+from callslip_tui.session import Session
+
+if TYPE_CHECKING:
+    from callslip.curate.operations.outcome import Outcome
+    from callslip_tui.dialogs.form import Attempt, Field, Values
+
+_KINDS = {
+    "memory": "a fact, a preference or a decision",
+    "skill": "how to do a job",
+    "rule": "applies always, or to certain files",
+}
+_SCOPES = {
+    "local": "only you, in this project",
+    "project": "the team, through git",
+    "user": "only you, in every project",
+}
+_USUAL_SCOPE = "private"
+_MOST_NAMED = 8
+
+
+async def create(session: Session) -> Entry | None:
+    from callslip_tui.dialogs.form import BODY, Field
+
+    kind = await _pick(session, "What to create", _KINDS)
+    if kind is None:
+        return None
+    scopes = (_USUAL_SCOPE, *_SCOPES) if kind == "memory" else tuple(_SCOPES)
+    fields = [
+        Field("name", placeholder="such as no-mocks"),
+        Field("description", placeholder="one line that says what it is and when it matters"),
+        *[Field("type", "project", choices=MEMORY_TYPES)] * (kind == "memory"),
+        Field("scope", _USUAL_SCOPE if kind == "memory" else "project", choices=scopes),
+        Field("paths", placeholder="optional globs such as src/**/*.py, with commas between"),
+        Field(BODY, placeholder="the details, and why" if kind == "memory" else "left empty, a template"),
+    ]
+
+    def attempt(registry: Registry, values: "Values", dry_run: bool) -> "Outcome":
+        if not values["name"]:
+            raise UsageError(f"a {kind} needs a name")
+        given: dict[str, Any] = {**values, "paths": as_list(values["paths"]), "dry_run": dry_run}
+        if kind != "memory":
+            return registry.curate.new(kind, **given)
+        return registry.curate.remember(
+            **given | {"scope": None} if values["scope"] == _USUAL_SCOPE else given
+        )
+
+    return await fill_in(session, f"New {kind}", kind, fields, attempt)
+
+
+async def rename(session: Session, entry: Entry) -> Entry | None:
+    from callslip_tui.dialogs.form import Field
+
+    def attempt(registry: Registry, values: "Values", dry_run: bool) -> "Outcome":
+        return registry.curate.rename(entry.path, values["name"], dry_run=dry_run)
+
+    return await fill_in(session, f"Rename {entry.key}", entry.kind, [Field("name", entry.name)], attempt)
+
+
+async def move(session: Session, entries: list[Entry]) -> Entry | None:
+    others = {scope: whose for scope, whose in _SCOPES.items() if any(e.scope != scope for e in entries)}
+    scope = await _pick(session, f"Move {_named(entries)} to", others)
+    return await _changed(session, lambda registry: registry.curate.move(entries, scope)) if scope else None
+
+
+async def merge(session: Session, entries: list[Entry]) -> Entry | None:
+    """Several are merged into one of themselves; a single one into any other of its kind."""
+    choices = entries if len(entries) > 1 else _others(session, entries)
+    kept = await _pick_entry(session, f"Merge {_named(entries)} into", choices)
+    return (
+        await _changed(session, lambda registry: registry.curate.merge(entries, into=kept)) if kept else None
+    )
+
+
+async def supersede(session: Session, entries: list[Entry]) -> Entry | None:
+    if any(entry.kind != "memory" for entry in entries):
+        raise RefusedError("Only a memory can be superseded")
+    new = await _pick_entry(session, f"What replaces {_named(entries)}?", _others(session, entries))
+    return (
+        await _changed(session, lambda registry: registry.curate.supersede(entries, by=new)) if new else None
+    )
+
+
+async def delete(session: Session, entries: list[Entry]) -> None:
+    names = ", ".join(entry.key for entry in entries[:_MOST_NAMED]) + " …" * (len(entries) > _MOST_NAMED)
+    detail = f"{names}\n\nUndo brings it back. To keep it for good but out of sight, archive it."
+    if await session.app.push_screen_wait(Confirm(f"Delete {_named(entries)}?", detail)):
+        await session.change(lambda registry: registry.curate.delete(entries))
+
+
+async def fill_in(
+    session: Session, title: str, kind: str, fields: Sequence["Field"], attempt: "Attempt"
+) -> Entry | None:
+    """A form that comes back, with what was typed, if saving is refused after all."""
+    from callslip_tui.dialogs.form import Form
+
+    while values := await session.app.push_screen_wait(Form(session, title, kind, fields, attempt)):
+        try:
+            return await _changed(session, lambda registry: attempt(registry, values, False))
+        except RefusedError as refusal:
+            session.complain(refusal)
+            fields = [field._replace(value=values[field.name]) for field in fields]
+    return None
+
+
+async def _changed(session: Session, job: "Job[Outcome]") -> Entry:
+    return (await session.change(job))[0].entry
+
+
+async def _pick(session: Session, title: str, options: dict[str, str]) -> str | None:
+    choices = [Choice(name, detail, name) for name, detail in options.items()]
+    return await session.app.push_screen_wait(Pick(title, choices))
+
+
+async def _pick_entry(session: Session, title: str, entries: list[Entry]) -> Entry | None:
+    if not entries:
+        raise RefusedError("There is no other entry of that kind")
+    choices = [Choice(entry.name, entry.description, entry.path) for entry in entries]
+    path = await session.app.push_screen_wait(Pick(title, choices))
+    return next((entry for entry in entries if entry.path == path), None)
+
+
+def _others(session: Session, entries: list[Entry]) -> list[Entry]:
+    """The other entries of that kind, with those that share the most words first."""
+    words = set(f"{entries[0].name} {entries[0].description}".casefold().split())
+    others = [e for e in session.stock.entries if e.kind == entries[0].kind and e.status == "active"]
+    taken = set(entries)
+    return sorted(
+        (other for other in others if other not in taken),
+        key=lambda other: -len(words.intersection(other.description.casefold().split())),
+    )
+
+
+def _named(entries: list[Entry]) -> str:
+    return entries[0].name if len(entries) == 1 else plural(len(entries), "entry")

@@ -1,0 +1,186 @@
+"""Editing a file, in the form or in the user's editor, so that no one's text is lost."""
+
+import json
+import os
+import re
+import shlex
+import subprocess
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from callslip.entries.body import with_line_feeds
+from callslip.entries.encoding import decode, read_file, version_of
+from callslip.entries.keys import as_list
+from callslip.entries.model import MEMORY_TYPES, Entry
+from callslip.errors import ConflictError, RefusedError
+from callslip.registry import Registry
+from callslip_tui.dialogs.questions import Confirm
+from callslip_tui.session import FAILURES, Session
+
+if TYPE_CHECKING:
+    from callslip.curate.operations.outcome import Outcome
+    from callslip_tui.dialogs.form import Field, Values
+
+_EDITORS_THAT_TAKE_A_LINE = ("emacs", "hx", "kak", "micro", "nano", "nvim", "vi", "vim")
+_MARKER = re.compile(r"^(?:<{7} yours|>{7} theirs)\s*$", re.MULTILINE)
+
+
+async def in_form(session: Session, entry: Entry) -> Entry | None:
+    from callslip.curate.operations.revising import dated
+    from callslip.curate.operations.texts import with_keys
+    from callslip.entries.editing import replace_body
+    from callslip_tui.dialogs.form import BODY, Form
+
+    entry, base = await session.quick.run(lambda registry: _read_entry(registry, entry))
+    original = decode(base).text
+    fields = _fields(entry, original)
+
+    def text_of(values: "Values") -> str:
+        changed = {field.name: values[field.name] for field in fields if values[field.name] != field.value}
+        body = changed.pop(BODY, None)
+        return with_keys(
+            original if body is None else dated(entry, replace_body(original, body)), entry, changed
+        )
+
+    def attempt(registry: Registry, values: "Values", dry_run: bool) -> "Outcome":
+        return _write(registry, entry.path, base, text_of(values), dry_run)
+
+    values = await session.app.push_screen_wait(
+        Form(session, f"Edit {entry.key}", entry.kind, fields, attempt)
+    )
+    return await _save(session, entry.path, base, text_of(values)) if values else None
+
+
+async def in_editor(session: Session, path: str, line: int = 1) -> Entry | None:
+    """The editor gets a copy, so that the result is guarded and journalled like any other change."""
+    if entry := session.stock.by_path.get(path):
+        await session.quick.run(lambda registry: _read_entry(registry, entry))
+    base = read_file(path)
+    return await _save(session, path, base, _run_editor(session, path, decode(base).text, line))
+
+
+def _read_entry(registry: Registry, entry: Entry) -> tuple[Entry, bytes]:
+    """Refuses an entry that cannot be changed, before anyone types."""
+    current = registry.curate.edit(entry.path, dry_run=True).entry
+    data = read_file(current.path)
+    return (current, data) if version_of(data) == current.version else _read_entry(registry, entry)
+
+
+def _fields(entry: Entry, text: str) -> list["Field"]:
+    from callslip.entries.frontmatter import parse
+    from callslip_tui.dialogs.form import BODY, Field
+
+    body = Field(BODY, with_line_feeds(text[parse(text).body_offset :]).strip("\n"))
+    if entry.form == "instructions":  # hosts would show its frontmatter to the model
+        return [body]
+    of_memories = [
+        Field("type", entry.type or "", choices=MEMORY_TYPES),
+        Field("importance", str(entry.importance), "1 to 5"),
+    ]
+    return [
+        Field("description", entry.description, "one line that says what it is and when it matters"),
+        *(of_memories if entry.kind == "memory" else ()),
+        Field("triggers", _as_line(entry.triggers), "phrases that always load it, with commas between"),
+        Field("paths", _as_line(entry.paths), "globs such as src/**/*.py, with commas between"),
+        body,
+    ]
+
+
+def _as_line(items: tuple[str, ...]) -> str:
+    line = ", ".join(items)
+    return line if as_list(line) == list(items) else json.dumps(items, ensure_ascii=False)
+
+
+async def _save(session: Session, path: str, base: bytes, text: str) -> Entry | None:
+    """Until `text` is saved, or else kept in a file of its own."""
+    try:
+        while True:
+            try:
+                outcome, *_ = await session.change(lambda r, b=base, t=text: _write(r, path, b, t))  # type: ignore[misc]
+                return outcome.entry if outcome.entries else None
+            except ConflictError:
+                if (theirs := read_file(path)) == base:
+                    raise
+                base, text = (
+                    theirs,
+                    await _settle(session, path, decode(base).text, text, decode(theirs).text),
+                )
+            except RefusedError as refusal:
+                question = Confirm("Not saved. Open your text in the editor?", session.readable(str(refusal)))
+                if not await session.app.push_screen_wait(question):
+                    raise
+                text = _run_editor(session, path, text)
+    except FAILURES as error:
+        raise RefusedError(f"{error}. Your text is kept in {_copy(path, text)}") from error
+
+
+async def _settle(session: Session, path: str, base: str, yours: str, theirs: str) -> str:
+    from callslip_tui.dialogs.conflict import YOURS, Conflict
+
+    if yours in (base, theirs):
+        return theirs
+    choice = await session.app.push_screen_wait(Conflict(os.path.basename(path), yours, theirs))
+    if choice is None:
+        raise RefusedError("The file on disk stays as it is")
+    if choice == YOURS:
+        return yours
+    combined = _combined(base, yours, theirs)
+    return _run_editor(session, path, combined) if _MARKER.search(combined) else combined
+
+
+def _combined(base: str, yours: str, theirs: str) -> str:
+    """Where both changed the same lines, both stand between markers."""
+    texts = {"yours": yours, "base": base, "theirs": theirs}
+    with tempfile.TemporaryDirectory(prefix="callslip-") as folder:
+        for name, text in texts.items():
+            Path(folder, name).write_bytes(text.encode())
+        done = subprocess.run(["git", "merge-file", "--stdout", *texts], cwd=folder, capture_output=True)
+    if not done.stdout:
+        raise RefusedError(f"git could not combine the two: {done.stderr.decode(errors='replace').strip()}")
+    return done.stdout.decode()
+
+
+def _write(registry: Registry, path: str, base: bytes, text: str, dry_run: bool = False) -> "Outcome":
+    from callslip.curate.guards.screen import screen
+    from callslip.curate.writing.plan import Plan
+
+    if _MARKER.search(text):
+        raise RefusedError("the text still has the <<<<<<< and >>>>>>> lines between the two versions")
+    curator, plan = registry.curate, Plan()
+    if plan.read(path) != base:
+        raise ConflictError(f"{path} has changed")
+    if entry := next((entry for entry in registry.library.everything() if entry.path == path), None):
+        return curator.edit(entry, if_version=version_of(base), text=text, dry_run=dry_run)
+    # A config file, or one too broken to be an entry.
+    screen(text, path, earlier=decode(base).text)
+    plan.write(path, decode(base).encode(text))
+    return curator.apply(plan, "edit", f"edit {os.path.basename(path)}", dry_run=dry_run)
+
+
+def _copy(path: str, text: str) -> str:
+    descriptor, copy = tempfile.mkstemp(prefix="callslip-", suffix=f"-{os.path.basename(path)}")
+    with open(descriptor, "wb") as file:
+        file.write(text.encode())
+    return copy
+
+
+def _run_editor(session: Session, path: str, text: str, line: int = 1) -> str:
+    editor = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ("notepad" if os.name == "nt" else "vi")
+    copy, failure = _copy(path, text), None
+    # An exception that left this block would leave the terminal suspended.
+    with nullcontext() if session.app.is_headless else session.app.suspend():
+        try:
+            command = shlex.split(editor, posix=os.name != "nt")
+            place = [f"+{line}"] * (line > 1 and os.path.basename(command[0]) in _EDITORS_THAT_TAKE_A_LINE)
+            subprocess.run([*command, *place, copy], check=True)
+        except (OSError, ValueError, IndexError, subprocess.CalledProcessError) as error:
+            failure = error
+    edited = decode(read_file(copy)).text
+    if failure is None or edited == text:
+        os.unlink(copy)
+    if failure:
+        kept = f"; your text is kept in {copy}" * (edited != text)
+        raise RefusedError(f"The editor, {editor}, failed or was not found. Set $EDITOR to choose one{kept}")
+    return edited

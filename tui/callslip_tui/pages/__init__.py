@@ -1,0 +1,1 @@
+"""What the pane beside a list shows, as Rich renderables."""

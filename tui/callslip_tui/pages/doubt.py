@@ -1,0 +1,69 @@
+"""A doubted entry: the evidence, then the entry, beside its twin if it has one."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from callslip.entries.model import Entry
+from callslip_tui.pages.comparison import Comparison
+from callslip_tui.pages.entry import EntryPage
+from callslip_tui.session import FAILURES
+from callslip_tui.stock import Stock
+from callslip_tui.text import age, days_old, hint, plain, short_paths
+
+if TYPE_CHECKING:
+    from callslip.curate.stale.reasons import Doubted, Reason
+
+_STYLES = {
+    **dict.fromkeys(("conflict", "file-gone", "symbol-gone"), "red"),
+    **dict.fromkeys(("file-changed", "old"), "dim"),
+}
+
+
+def label(reason: "Reason") -> Text:
+    return Text(reason.code.removesuffix("-passed").replace("-", " "), _STYLES.get(reason.code, "yellow"))
+
+
+def twin_of(doubted: "Doubted") -> Entry | None:
+    """The memory that it repeats or contradicts."""
+    return next((r.other for r in doubted.reasons if r.code in ("conflict", "duplicate")), None)
+
+
+@dataclass
+class DoubtPage:
+    doubted: "Doubted"
+    stock: Stock
+    top: str
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        entry, twin = self.doubted.entry, twin_of(self.doubted)
+        evidence = Table.grid(padding=(0, 1))
+        evidence.add_column(style="bold", no_wrap=True)
+        evidence.add_column(overflow="fold")
+        for reason in self.doubted.reasons:
+            evidence.add_row(label(reason), plain(short_paths(reason.evidence, self.top)))
+        yield evidence
+        for reason in self.doubted.suggestions:
+            yield hint(("f", f"writes {reason.new_path} instead"))
+        if twin:
+            yield hint(("s", "keep the right"), ("S", "keep the left"), ("m", "merge into the right"))
+        yield Rule(style="dim")
+        if twin:
+            yield Comparison((_title(entry), _title(twin)), (_text(entry), _text(twin)))
+        else:
+            yield EntryPage(entry, self.stock, self.top)
+
+
+def _title(entry: Entry) -> Text:
+    return Text.assemble(plain(entry.name, "bold"), (f" {age(days_old(entry))} old, {entry.scope}", "dim"))
+
+
+def _text(entry: Entry) -> str:
+    try:
+        return f"{entry.description}\n\n{entry.body}"
+    except FAILURES as error:
+        return str(error)

@@ -1,0 +1,97 @@
+"""One entry: what it says about itself, then its body."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.rule import Rule
+from rich.table import Table
+from rich.text import Text
+
+from callslip.disclose.markup import plural
+from callslip.entries.model import ALWAYS, Entry
+from callslip_tui.pages.markdown import Body, link_style
+from callslip_tui.session import FAILURES
+from callslip_tui.stock import Stock
+from callslip_tui.text import age, days_old, kind_of, plain, short_paths
+
+_LONGEST_BODY = 30_000  # characters; laying out more would take seconds
+_MOST_LINKS = 12
+
+
+@dataclass
+class EntryPage:
+    """The file is read only when the page is laid out. That does not count as use."""
+
+    entry: Entry
+    stock: Stock
+    top: str
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        entry = self.entry
+        if entry.description:
+            yield plain(entry.description, "bold")
+        yield byline(entry, self.stock)
+        yield Rule(style="dim")
+        yield from self._body()
+        yield Rule(style="dim")
+        facts = Table.grid(padding=(0, 1))
+        facts.add_column(style="dim", no_wrap=True)
+        facts.add_column(overflow="fold")
+        for label, value in self._facts():
+            if value:
+                facts.add_row(label, plain(value) if isinstance(value, str) else value)
+        yield facts
+
+    def _body(self) -> Iterator[RenderableType]:
+        try:
+            body = self.entry.body
+        except FAILURES as error:
+            yield plain(short_paths(str(error), self.top), "red")
+            return
+        yield Body(body[:_LONGEST_BODY], self.stock.links(self.entry)) if body else Text("No body.", "dim")
+        if len(body) > _LONGEST_BODY:
+            yield Text(f"{len(body) - _LONGEST_BODY:,} more characters. E opens the whole file.", "yellow")
+
+    def _facts(self) -> Iterator[tuple[str, str | Text]]:
+        entry, stock = self.entry, self.stock
+        links = stock.links(entry).items()
+        yield (
+            "Links to",
+            _listed([_link(to) if to else plain(f"{name} (missing)", "red") for name, to in links]),
+        )
+        yield "Linked from", _listed([_link(other) for other in stock.backlinks(entry)])
+        if hider := stock.by_path.get(entry.hidden_by):
+            yield "Hidden by", _link(hider)
+        yield "When", entry.when_to_use
+        for label in ("Triggers", "Paths", "Refs", "Supersedes"):
+            yield label, ", ".join(getattr(entry, label.lower()))
+        yield "Importance", "" if entry.importance == Entry.importance else f"{entry.importance} of 5"
+        yield "Verified", entry.verified
+        yield "Expires", entry.expires
+        yield "Source", entry.source
+        yield "File", short_paths(entry.path, self.top)
+
+
+def byline(entry: Entry, stock: Stock) -> Text:
+    uses, days = stock.usage.uses(entry), days_old(entry)
+    about = [
+        f"{entry.scope} scope" + (f" ({entry.host})" if entry.host else ""),
+        f"{age(days)} old" if days else "from today",
+        f"used {plural(uses, 'time')}" if uses else "never loaded",
+        *["always on"] * (entry.activation == ALWAYS),
+        *["pinned"] * entry.pinned,
+    ]
+    status = [Text(entry.status, "bold red")] * (entry.status != "active")
+    return Text(" · ", "dim").join([*status, kind_of(entry), *map(plain, about)])
+
+
+def _link(entry: Entry) -> Text:
+    text = plain(entry.name)
+    text.stylize(link_style(entry))
+    return text
+
+
+def _listed(links: list[Text]) -> Text:
+    more = len(links) - _MOST_LINKS
+    return Text(", ").join([*links[:_MOST_LINKS], *[Text(f"and {more} more")] * (more > 0)])

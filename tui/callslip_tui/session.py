@@ -1,0 +1,181 @@
+"""What the screens share: the way to the registry, the entries as last read, and the changes made."""
+
+import asyncio
+import time
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, TypeVar
+
+from textual.app import App
+from textual.signal import Signal
+
+from callslip.errors import CallslipError
+from callslip.registry import Registry
+from callslip_tui.lane import Job, Lane
+from callslip_tui.stock import Stock
+from callslip_tui.text import printable, sentence, short_paths
+
+if TYPE_CHECKING:
+    from callslip.curate.operations.outcome import Outcome
+    from callslip.state.journal import Record
+
+T = TypeVar("T")
+
+FAILURES = (CallslipError, OSError)
+
+_POLL_SECONDS = 0.5
+_IDLE_SHARE = 0.02  # of one core, at most, for following the disk
+_MOST_WARNINGS = 3
+
+
+class _QuittingError(Exception):
+    """Stops a long first index."""
+
+
+class Session:
+    """Changes and short reads go through `quick`. Long reads go through `slow`, so they hold up no change."""
+
+    def __init__(self, app: App[None], registry: Registry) -> None:
+        self.app = app
+        self.top = registry.library.project.top
+        self.quick, self.slow = Lane(registry), Lane(_twin(registry), owns_registry=True)
+        self.stock = Stock()
+        self.loaded = asyncio.Event()
+        self.status = ""
+        self.changes_under_way = 0
+        self.restocked: Signal[None] = Signal(app, "restocked")
+        self.said: Signal[None] = Signal(app, "said")
+        self._steps: list[tuple[str, list[Job[object]]]] = []  # with their undoing; only `quick` touches it
+        self._quitting = False
+        self._indexed = ""
+        registry.library.progress = self._note_progress
+
+    def start(self) -> None:
+        self.app.run_worker(self._follow_disk(), group="follow")
+
+    def close(self) -> None:
+        """Changes that were asked for are finished first."""
+        self._quitting = True
+        self.quick.close()
+        self.slow.close(patience=0.2)
+
+    def say(self, text: str) -> None:
+        self.status = self.readable(text)
+        self.said.publish(None)
+
+    def complain(self, error: Exception | str) -> None:
+        self.app.notify(self.readable(sentence(str(error))), severity="error", timeout=8, markup=False)
+
+    def readable(self, text: str) -> str:
+        return printable(short_paths(text, self.top))
+
+    @property
+    def waiting_text(self) -> str:
+        return self._indexed or "Reading…"
+
+    async def reload(self, always: bool = False) -> None:
+        stock = await self.quick.run(self.stock.renewed)
+        if always or stock is not self.stock:
+            self.stock = stock
+            self.loaded.set()
+            self.restocked.publish(None)
+
+    async def change(
+        self, *jobs: "Job[Outcome | None]", summary: str = "", undo: Job[object] | None = None
+    ) -> list["Outcome"]:
+        """Run the jobs as one step, and say what was done. The first refusal is raised.
+
+        What the journal does not record, such as a dismissal, needs a `summary` and an `undo` of its own.
+        """
+        outcomes: list[Outcome] = []
+
+        def write(registry: Registry) -> None:
+            undos: list[Job[object]] = []
+            try:
+                for job in jobs:
+                    outcomes.extend(filter(None, [job(registry)]))
+                undos += [undo] if undo else []
+            finally:
+                self._record(outcomes, summary, undos)
+
+        await self._write(write)
+        done = summary or _summary_of(outcomes)
+        self.say(f"Done: {done}. u undoes it." if done else "There was nothing to change.")
+        self._warn([warning for outcome in outcomes for warning in outcome.warnings])
+        return outcomes
+
+    async def undo(self) -> bool:
+        """Take back the last step made here. False if there is none."""
+
+        def take_back(registry: Registry) -> str:
+            if not self._steps:
+                return ""
+            summary, undos = self._steps.pop()
+            for job in reversed(undos):
+                job(registry)
+            return summary
+
+        if summary := await self._write(take_back):
+            self.say(f"Undone: {summary}.")
+        return bool(summary)
+
+    async def undo_from_journal(self, record: "Record") -> None:
+        await self._write(partial(_undo, record.id))
+        self.say(f"Undone: {record.summary}.")
+
+    def _record(self, outcomes: list["Outcome"], summary: str, undos: list[Job[object]]) -> None:
+        undos += [partial(_undo, outcome.id) for outcome in outcomes if outcome.id]
+        if undos:
+            self._steps.append((summary or _summary_of(outcomes), undos))
+
+    async def _write(self, job: Job[T]) -> T:
+        """The job runs even if the user quits before its turn."""
+        self.changes_under_way += 1
+        try:
+            return await asyncio.shield(self.quick.run(job))
+        finally:
+            try:
+                if not self._quitting:
+                    await self.reload(always=True)
+            finally:
+                self.changes_under_way -= 1
+
+    def _warn(self, warnings: list[str]) -> None:
+        more = len(warnings) - _MOST_WARNINGS
+        lines = [*map(sentence, warnings[:_MOST_WARNINGS]), *[f"And {more} more."] * (more > 0)]
+        if lines:
+            self.app.notify(self.readable("\n".join(lines)), severity="warning", markup=False)
+
+    async def _follow_disk(self) -> None:
+        told = ""
+        while not self._quitting:
+            began = time.process_time()
+            try:
+                with suppress(_QuittingError):
+                    await self.reload()
+            except FAILURES as error:
+                if str(error) != told:
+                    self.complain(told := str(error))
+            cost = time.process_time() - began
+            await asyncio.sleep(min(max(_POLL_SECONDS, cost / _IDLE_SHARE), 5))
+
+    def _note_progress(self, done: int, total: int) -> None:
+        if self._quitting and not self.loaded.is_set():
+            raise _QuittingError
+        self._indexed = f"Indexing {done:,} of {total:,} files…" if done < total else ""
+
+
+def _undo(change: int, registry: Registry) -> None:
+    registry.curate.undo(change)
+
+
+def _summary_of(outcomes: list["Outcome"]) -> str:
+    summaries = [outcome.summary for outcome in outcomes if outcome.changed]
+    return "".join(summaries[:1]) + f", and {len(summaries) - 1} more" * (len(summaries) > 1)
+
+
+def _twin(registry: Registry) -> Registry:
+    project = registry.library.project
+    twin = Registry.open(project.cwd, project.top if project.root_only else None, registry.library.agent)
+    twin.tolerates_bad_config = registry.tolerates_bad_config
+    return twin

@@ -1,0 +1,79 @@
+"""Putting entries' text and figures on the screen."""
+
+import os
+import re
+import time
+from datetime import date
+
+from rich.text import Text
+
+from callslip.entries.model import Entry, day_of
+from callslip.folders import home
+
+# Control characters, direction overrides, tag characters, and bytes that were not text.
+_UNSAFE = re.compile(
+    "[\0-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\U000e0000-\U000e007f]"
+)
+_KIND_STYLES = {
+    "skill": "blue",
+    "rule": "magenta",
+    "user": "yellow",
+    "feedback": "yellow",
+    "project": "green",
+    "reference": "cyan",
+}
+
+
+def printable(text: str) -> str:
+    """An entry's text must not be able to drive the terminal, or to hide from its reader."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def plain(text: str, style: str = "") -> Text:
+    """Text that is never read as markup."""
+    return Text(printable(text), style)
+
+
+def hint(*keys: tuple[str, str]) -> Text:
+    """Keys, each with what it does."""
+    return Text("   ").join(Text.assemble((key, "bold yellow"), " ", plain(does)) for key, does in keys)
+
+
+def sentence(text: str) -> str:
+    """A message of the library, ended as the screen's own are. It may begin with a name, so case is kept."""
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def short_paths(text: str, top: str) -> str:
+    for folder, short in ((top, ""), (home(), f"~{os.sep}")):
+        if os.path.dirname(folder) != folder:
+            text = text.replace(folder + os.sep, short)
+    return text
+
+
+def kind_of(entry: Entry) -> Text:
+    """A memory goes by its type."""
+    return kind_label(entry.type or entry.kind)
+
+
+def kind_label(kind: str) -> Text:
+    return plain(kind, _KIND_STYLES.get(kind, ""))
+
+
+def days_old(entry: Entry) -> int:
+    written, today = (date.fromisoformat(day[:10]) for day in (entry.written, day_of(time.time())))
+    return max((today - written).days, 0)
+
+
+def age(days: int) -> str:
+    if days < 60:
+        return f"{days}d"
+    return f"{days // 30}mo" if days < 730 else f"{days // 365}y"
+
+
+def amount(count: int) -> str:
+    """At most four characters."""
+    for unit, name in ((1_000_000, "M"), (1_000, "k")):
+        if count >= unit:
+            return f"{count // unit}{name}" if count >= 10 * unit else f"{count * 10 // unit / 10}{name}"
+    return str(count)

@@ -1,0 +1,128 @@
+"""The keys that change entries. They mean the same on every screen that lists entries."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import ClassVar, TypeVar
+
+from textual.binding import BindingType
+
+from callslip.entries.model import Entry
+from callslip_tui.jobs import curation, editing
+from callslip_tui.keys import key
+from callslip_tui.session import Session
+from callslip_tui.views.view import View
+
+R = TypeVar("R")
+
+
+class EntryView(View[R]):
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key("e", "edit", "Change: Edit", "Change the description, keys or body in a form", "Edit"),
+        key(
+            "a",
+            "archive",
+            "Change: Archive or restore",
+            "Put it out of the agent's sight, or bring it back",
+            "Archive",
+        ),
+        key("E", "editor", "Change: Open in $EDITOR", "Edit the whole file"),
+        key("n", "new", "Change: New", "Create a memory, a skill or a rule"),
+        key("v", "verify", "Change: Still true", "Set `verified` to today"),
+        key("p", "pin", "Change: Pin or unpin", "Keep a memory's body, or a skill's line, in every prompt"),
+        key("r", "rename", "Change: Rename", "Links to it follow"),
+        key("M", "move", "Change: Move", "Share it with the team, or keep it to yourself"),
+        key("m", "merge", "Change: Merge", "Add its text to another entry, and archive it"),
+        key("s", "supersede", "Change: Supersede", "Hide it behind the memory that replaces it"),
+        key(
+            "d", "disable", "Change: Disable or enable", "Hide it from your agents, and leave its file alone"
+        ),
+        key("D,delete", "delete", "Change: Delete", "Remove its file; undo brings it back"),
+    ]
+
+    def entry_of(self, row: R) -> Entry | None:
+        raise NotImplementedError
+
+    def key_of(self, row: R) -> str:
+        entry = self.entry_of(row)
+        return entry.path if entry else ""
+
+    def action_open(self) -> None:
+        for entry in self._current():
+            self.reveal(entry.path)
+
+    def action_new(self) -> None:
+        self._then_go_to(lambda: curation.create(self.session))
+
+    def action_edit(self) -> None:
+        self._with_current(editing.in_form)
+
+    def action_editor(self) -> None:
+        self._with_current(lambda session, entry: editing.in_editor(session, entry.path))
+
+    def action_rename(self) -> None:
+        self._with_current(curation.rename)
+
+    def action_move(self) -> None:
+        self._with_chosen(curation.move)
+
+    def action_merge(self) -> None:
+        self._with_chosen(curation.merge)
+
+    def action_supersede(self) -> None:
+        self._with_chosen(curation.supersede)
+
+    def action_delete(self) -> None:
+        self._with_chosen(curation.delete)
+
+    def action_archive(self) -> None:
+        if entries := self._chosen():
+            if all(entry.archived for entry in entries):
+                self.change(lambda registry: registry.curate.restore(entries), leaving=self.table.chosen)
+            else:
+                self.change(lambda registry: registry.curate.archive(entries), leaving=self.table.chosen)
+
+    def action_disable(self) -> None:
+        if entries := self._chosen():
+            if all(entry.status == "disabled" for entry in entries):
+                self.change(lambda registry: registry.curate.enable(entries), leaving=self.table.chosen)
+            else:
+                self.change(lambda registry: registry.curate.disable(entries), leaving=self.table.chosen)
+
+    def action_verify(self) -> None:
+        if entries := self._chosen():
+            self.change(lambda registry: registry.curate.verify(entries))
+
+    def action_pin(self) -> None:
+        if entries := self._chosen():
+            pinned = None if all(entry.pinned for entry in entries) else True
+            self.change(lambda registry: registry.curate.set_keys(entries, {"pinned": pinned}))
+
+    def _entries(self, rows: Sequence[R]) -> list[Entry]:
+        entries = [entry for entry in map(self.entry_of, rows) if entry]
+        if not entries:
+            self.session.say("There is no entry under the cursor.")
+        return entries
+
+    def _current(self) -> list[Entry]:
+        return self._entries(self.table.rows[self.table.cursor : self.table.cursor + 1])
+
+    def _chosen(self) -> list[Entry]:
+        return self._entries(self.table.chosen)
+
+    def _with_current(self, job: Callable[[Session, Entry], Awaitable[Entry | None]]) -> None:
+        if entries := self._current():
+            self._then_go_to(lambda: job(self.session, entries[0]))
+
+    def _with_chosen(self, job: Callable[[Session, list[Entry]], Awaitable[Entry | None]]) -> None:
+        if entries := self._chosen():
+            self._then_go_to(lambda: job(self.session, entries))
+
+    def _then_go_to(self, job: Callable[[], Awaitable[Entry | None]]) -> None:
+        async def run() -> None:
+            if entry := await job():
+                self.table.set_marks(())
+                self.follow(entry)
+
+        self.start(run)
+
+    def follow(self, entry: Entry) -> None:
+        """Called with the entry that a change resulted in."""

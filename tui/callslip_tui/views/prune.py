@@ -1,0 +1,182 @@
+"""Prune: the queue of `callslip stale`, with one key for each way to settle a doubt."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+from textual.binding import BindingType
+
+from callslip.disclose.markup import plural
+from callslip.entries.model import Entry
+from callslip.registry import Registry
+from callslip_tui.keys import key
+from callslip_tui.pages.doubt import DoubtPage, label, twin_of
+from callslip_tui.session import Session
+from callslip_tui.views.entry_view import EntryView
+from callslip_tui.widgets.rows import Column
+
+if TYPE_CHECKING:
+    from callslip.curate.curator import Curator
+    from callslip.curate.operations.outcome import Outcome
+    from callslip.curate.stale.reasons import Doubted
+    from callslip.curate.stale.staleness import Staleness
+
+
+class Prune(EntryView["Doubted"]):
+    TAB = "Prune"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        key(
+            "v",
+            "verify",
+            "Change: Still true",
+            "Set `verified`; the doubt stays away until something changes",
+            "Still true",
+        ),
+        key("a", "archive", "Change: Archive or restore", "Put it out of the agent's sight", "Archive"),
+        key("e", "edit", "Change: Edit", "Change the description, keys or body in a form", "Edit"),
+        key("l", "later", "Prune: Later", "Put it at the end of the queue", "Later"),
+        key("x", "dismiss_doubt", "Prune: Dismiss", "Change no file, and be quiet until something changes"),
+        key(
+            "f", "apply_path", "Prune: Fix path", "Write the path that git says the file has now", "Fix path"
+        ),
+        key("m", "merge", "Change: Merge", "Add its text to its twin, or to an entry that you pick"),
+        key("s", "supersede", "Change: Supersede", "Hide it behind its twin, or a memory that you pick"),
+        key(
+            "S", "supersede_twin", "Prune: Supersede its twin", "Keep this one, and hide the other behind it"
+        ),
+        key("A", "mark_alike", "Prune: Mark alike", "Mark every row with the same worst reason"),
+        key("enter", "open", "List: Open", "Go to the entry in Browse"),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._staleness: Staleness | None = None  # kept, as its second answer is quick
+        self._resident: dict[str, int] = {}  # each entry's bytes in the prompt, when pruning began
+        self._in_force: set[str] = set()  # when pruning began
+        self._later: dict[str, None] = {}
+
+    def columns(self) -> Sequence[Column["Doubted"]]:
+        return (
+            Column("Name", 16, self._title_of, share=1),
+            Column("Why", 12, lambda row: label(row.reasons[0])),
+            Column("Description", 30, lambda row: row.entry.description, share=1, optional=True),
+        )
+
+    def entry_of(self, row: "Doubted") -> Entry:
+        return row.entry
+
+    async def fetch(self) -> Sequence["Doubted"]:
+        return await self.session.slow.run(self._queue)
+
+    def listed(self, rows: Sequence["Doubted"]) -> Sequence["Doubted"]:
+        places = {path: place for place, path in enumerate(self._later)}
+        return sorted(rows, key=lambda row: places.get(row.entry.path, -1))
+
+    def heading(self) -> str:
+        return f"{len(self.table.rows):,} left · {self._freed:,} bytes freed"
+
+    def describe(self, row: "Doubted") -> tuple[str, RenderableType]:
+        return row.entry.key, DoubtPage(row, self.session.stock, self.session.top)
+
+    def when_empty(self) -> RenderableType:
+        return Group(
+            Text("Nothing is in doubt.\n", "bold green"),
+            "A memory comes here when a file that it names is gone, renamed or changed, when a date in it "
+            "has passed, when it repeats or contradicts another, or when it is old and unused.",
+        )
+
+    def action_verify(self) -> None:
+        if rows := self.table.chosen:
+            self.change(
+                lambda registry: registry.staleness.still_true(rows),
+                leaving=rows,
+                summary=f"mark {_named(rows)} as still true",
+                undo=lambda registry: registry.staleness.undismiss(rows),
+            )
+
+    def action_dismiss_doubt(self) -> None:
+        if rows := self.table.chosen:
+            self.change(
+                lambda registry: registry.staleness.dismiss(rows),
+                leaving=rows,
+                summary=f"dismiss the doubts about {_named(rows)}",
+                undo=lambda registry: registry.staleness.undismiss(rows),
+            )
+
+    def action_apply_path(self) -> None:
+        if rows := [row for row in self.table.chosen if row.suggestions]:
+            self.change(lambda registry: registry.staleness.apply_paths(rows), leaving=rows)
+        else:
+            self.session.say("There is no path to suggest: git knows of no rename. e edits it.")
+
+    def action_later(self) -> None:
+        rows = self.table.chosen
+        paths = dict.fromkeys(map(self.key_of, rows))
+        self.table.show([row for row in self.table.rows if self.key_of(row) not in paths])
+        self._later = {path: None for path in self._later if path not in paths} | paths
+        self.table.marks.clear()
+        self.show_rows()
+
+    def action_mark_alike(self) -> None:
+        if current := self.table.current:
+            self.table.set_marks(
+                [row for row in self.table.rows if row.reasons[0].code == current.reasons[0].code]
+            )
+
+    def action_merge(self) -> None:
+        if not self._with_twins(lambda curator, this, twin: curator.merge([this], into=twin)):
+            super().action_merge()
+
+    def action_supersede(self) -> None:
+        if not self._with_twins(lambda curator, this, twin: curator.supersede([this], by=twin)):
+            super().action_supersede()
+
+    def action_supersede_twin(self) -> None:
+        if not self._with_twins(lambda curator, this, twin: curator.supersede([twin], by=this)):
+            self.session.say("It has no twin to supersede.")
+
+    def _with_twins(self, settle: Callable[["Curator", str, str], "Outcome"]) -> bool:
+        """Settle each chosen row against its own twin. False unless they all have one."""
+        rows = self.table.chosen
+        pairs = {row.entry.path: twin.path for row in rows if (twin := twin_of(row))}
+        if not rows or len(pairs) < len(rows):
+            return False
+
+        def job(this: str, twin: str, registry: Registry) -> "Outcome | None":
+            curator = registry.curate
+            # Both sides of a pair may be marked, and settling one settles the other.
+            both_in_force = all(registry.library.at(path) for path in (this, twin))
+            return settle(curator, this, twin) if both_in_force else None
+
+        self.change(*(partial(job, *pair) for pair in pairs.items()), leaving=rows)
+        return True
+
+    def _queue(self, registry: Registry) -> list["Doubted"]:
+        if self._staleness is None:
+            self._resident = {
+                e.path: used for part in registry.resident() for e, _, used in part.items if used
+            }
+            self._in_force = {memory.path for memory in registry.library.entries("memory")}
+            self._staleness = registry.staleness
+        # What was superseded a moment ago is settled, and must not come straight back as clutter.
+        queue = self._staleness.queue()
+        return [
+            row for row in queue if row.entry.status != "superseded" or row.entry.path not in self._in_force
+        ]
+
+    @property
+    def _freed(self) -> int:
+        """What the entries that are gone took up. In a full catalog, other lines now have that room."""
+        now = self.session.stock.by_path
+        return sum(
+            used for path, used in self._resident.items() if path not in now or now[path].status != "active"
+        )
+
+    def _title_of(self, row: "Doubted") -> str:
+        return "↓ " * (row.entry.path in self._later) + row.entry.name
+
+
+def _named(rows: Sequence["Doubted"]) -> str:
+    return rows[0].entry.key if len(rows) == 1 else plural(len(rows), "entry")

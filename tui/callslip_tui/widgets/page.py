@@ -1,0 +1,96 @@
+"""A scrolling pane whose text is laid out in a thread, so that a long body does not hold up the next key."""
+
+import asyncio
+import io
+from dataclasses import dataclass
+from typing import ClassVar
+
+from rich.console import Console, RenderableType
+from rich.style import Style
+from rich.theme import Theme
+from textual import events
+from textual.binding import Binding, BindingType
+from textual.geometry import Size
+from textual.message import Message
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+IN_VIEW = Style(color="yellow", bold=True, reverse=True)  # the page opens at text in this style
+
+# Rich's own have a black background, whatever the look.
+_STYLES = Theme(
+    {
+        "markdown.code": "cyan",
+        "markdown.code_block": "none",
+        "markdown.block_quote": "italic",
+        **{f"markdown.h{level}": "bold blue" for level in range(1, 7)},
+    }
+)
+
+
+class Page(ScrollView, can_focus=True):
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("j", "scroll_down", show=False),
+        Binding("k", "scroll_up", show=False),
+    ]
+
+    @dataclass
+    class LinkClicked(Message):
+        path: str
+
+    def __init__(self, content: RenderableType = "", id: str | None = None) -> None:
+        super().__init__(id=id)
+        self._content = content
+        self._subject = self._drawn_subject = ""
+        self._lines: list[Strip] = []
+        self._width = 0
+        self._drawing = self._outdated = False
+
+    @property
+    def text(self) -> str:
+        return "\n".join(line.text.rstrip() for line in self._lines)
+
+    def show(self, content: RenderableType, subject: str = "") -> None:
+        """While the subject stays the same, so does the place that was scrolled to."""
+        self._content, self._subject, self._outdated = content, subject, True
+        if not self._drawing:
+            self._drawing = True
+            self.run_worker(self._draw)  # type: ignore[arg-type]
+
+    def on_resize(self) -> None:
+        if self.scrollable_content_region.width != self._width:
+            self.show(self._content, self._subject)
+
+    def on_click(self, event: events.Click) -> None:
+        if path := event.style.meta.get("entry"):
+            self.post_message(self.LinkClicked(path))
+
+    def render_line(self, y: int) -> Strip:
+        place = self.scroll_offset.y + y
+        line = self._lines[place] if place < len(self._lines) else Strip([])
+        return line.apply_style(self.rich_style).adjust_cell_length(self.size.width, self.rich_style)
+
+    async def _draw(self) -> None:
+        """One layout at a time. Whatever was asked for in the meantime, only the last is drawn."""
+        while self._outdated:
+            self._outdated, subject = False, self._subject
+            self._width = self.scrollable_content_region.width
+            lines = await asyncio.to_thread(_lay_out, self._content, self._width) if self._width > 0 else []
+            self._lines, self.virtual_size = lines, Size(0, len(lines))
+            if subject != self._drawn_subject:
+                self.scroll_to(y=self._top_line(), animate=False, immediate=True, force=True)
+            self._drawn_subject = subject
+            self.refresh()
+        self._drawing = False
+
+    def _top_line(self) -> int:
+        marked = (place for place, line in enumerate(self._lines) if any(s.style == IN_VIEW for s in line))
+        return max(next(marked, 0) - self.size.height // 3, 0)
+
+
+def _lay_out(content: RenderableType, width: int) -> list[Strip]:
+    console = Console(
+        file=io.StringIO(), width=width, height=25, theme=_STYLES, markup=False, highlight=False, emoji=False
+    )
+    return [Strip(line) for line in console.render_lines(content, pad=False)]
