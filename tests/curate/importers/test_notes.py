@@ -14,6 +14,7 @@ from callslip.curate.importers.wording import description_for, name_for, type_of
     ("text", "facts"),
     [
         ("- one\n  wrapped\n- two\n  - nested\n", ["one\nwrapped", "two\n- nested"]),
+        ("##\xa0Ovens\n-\xa0one\n-\xa0two", ["one", "two"]),
         ("• one\n• two", ["one", "two"]),
         ("    - one\n    - two", ["one", "two"]),
         ("one\n---\ntwo", ["one", "two"]),

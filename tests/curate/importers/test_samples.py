@@ -155,6 +155,7 @@ def test_a_store_saved_another_way_holds_the_same(store, save, stores, run):
         ("hermes/memories", 7),
         ("hermes/memories/USER.md", 2),
         ("hermes/skills", 2),
+        ("hermes/skills/baking/proof-schedule", 1),
         ("mem0/memories.json", 6),
         ("mem0/mem0-export-ferry-2026-03-09.md", 2),
         ("claude-code/projects", 5),

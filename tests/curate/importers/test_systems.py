@@ -189,3 +189,10 @@ def test_agent_memory_decisions_stay_whole_and_global_may_be_a_link(stores, run,
     assert days == ["2026-02-10", "2026-03-15", "2026-04-01", "2026-04-02"]
     assert (saved("induction loop").status, saved("journalctl").scope) == ("archived", "user")
     assert saved("Snow").description.startswith("tollgate / Cameras: ")
+
+
+def test_mem0_result_that_was_printed_and_a_date_that_could_be_two(tmp_path, run):
+    rows = [{"memory": "Parks in bay 4", "metadata": None, "expiration_date": "01/02/2026"}]
+    report = run("mem0", write(tmp_path / "m.json", f"\x1b[32m{ {'results': rows} }\x1b[0m\n"))
+    assert descriptions(report) == ["Parks in bay 4"]
+    assert "`expiration_date` is kept only as text" in report.warnings[0]

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -84,9 +85,12 @@ class Batch:
         """Nothing for a memory that the registry has already."""
         anywhere = not (memory.topic or memory.note)
         if self._is_held(memory, fingerprint, anywhere=anywhere, whole_file=memory.line is None):
-            name, linked_as = "", self.held[-1][1].name
+            _, entry, is_import = self.held[-1]
+            name, linked_as = "", entry.name if is_import else ""
         else:
             wanted = slug(memory.name, _LONGEST_NAME) if memory.name else name_for(memory.text, memory.topic)
+            # In an older locale, a file's name cannot hold every letter.
+            wanted = slug(wanted.encode(encoding := sys.getfilesystemencoding(), "ignore").decode(encoding))
             name = linked_as = self.holdings.claim_name("memory", wanted, self._original(memory))
         for alias in map(name_key, memory.aliases):
             self._renamed.setdefault((memory.note, alias), linked_as)

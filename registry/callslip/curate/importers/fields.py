@@ -12,6 +12,7 @@ from callslip.entries.model import MEMORY_TYPES
 
 _DAY = re.compile(r"(?<!\d)\d{4}([-/.])\d\d?\1\d\d?(?!\d)")
 _TIMESTAMP = re.compile(r"(\d{9,10})(?:\d{3})?(?:\.\d+)?")  # in seconds or milliseconds
+_DAY_FIELD = re.compile(r"(?:created|updated|observed|expires|expiration)(?:_?at|_time|_date)?", re.I)
 _UNIQUE_ID = 16  # characters
 _CATEGORIES = {
     "user": r"^(?:user|human|persona)$|personal|profile|about (?:me|the user)|用户",
@@ -43,6 +44,11 @@ def take_days(fields: dict[str, object], names: Mapping[str, str]) -> dict[str, 
             days[ours] = found
             del fields[theirs]
     return days
+
+
+def unread_days(fields: Mapping[str, object]) -> list[str]:
+    """The fields that should hold a date and do not."""
+    return [key for key, value in fields.items() if _DAY_FIELD.fullmatch(key) and value and not day(value)]
 
 
 def identity(record_id: object, file: Path) -> str:

@@ -1,17 +1,22 @@
 """Reading a store's files however they were saved, and without changing any."""
 
+import ast
 import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from warnings import catch_warnings
 
 from callslip.curate.importers.found import Reading, Skipped, WrongFormatError
 from callslip.entries.body import with_line_feeds
 from callslip.entries.encoding import UnreadableError, decode
 
 LARGEST_BYTES = 256 << 20  # an export holds a whole store, so it may be far larger than an entry
+_LARGEST_LITERAL = 8 << 20
+_COLOUR_CODE = re.compile("\x1b\\[[\\d;]*m")  # in output that was copied from a terminal
 _DOS_END = "\x1a"
 
 
@@ -21,7 +26,7 @@ def read_text(file: Path) -> str:
             raise WrongFormatError("it is a link that leads nowhere, or not a regular file")
         if file.stat().st_size > LARGEST_BYTES:
             raise WrongFormatError(f"it is over the limit of {LARGEST_BYTES >> 20} MiB")
-        return with_line_feeds(decode(file.read_bytes()).text).rstrip(_DOS_END)
+        return _COLOUR_CODE.sub("", with_line_feeds(decode(file.read_bytes()).text)).rstrip(_DOS_END)
     except OSError as error:
         raise WrongFormatError(f"it cannot be read: {error.strerror}") from None
     except UnreadableError as error:
@@ -36,6 +41,8 @@ def read_json(file: Path) -> list[Any]:
         try:
             value, position = decoder.raw_decode(text, gap.end())
         except json.JSONDecodeError as error:
+            if (printed := _python_literal(text)) is not None:
+                return [printed]
             raise WrongFormatError(f"line {error.lineno} is not valid JSON ({error.msg})") from None
         except (RecursionError, ValueError):
             raise WrongFormatError("its JSON is nested too deep, or holds an endless number") from None
@@ -43,6 +50,17 @@ def read_json(file: Path) -> list[Any]:
     if not values:
         raise WrongFormatError("it is empty")
     return values
+
+
+def _python_literal(text: str) -> object:
+    """What `print(result)` wrote, where `json.dump` was meant."""
+    with (
+        suppress(SyntaxError, ValueError, TypeError, RecursionError, MemoryError),
+        catch_warnings(action="ignore"),
+    ):
+        value = ast.literal_eval(text.strip()) if len(text) <= _LARGEST_LITERAL else None
+        return json.loads(json.dumps(value)) if isinstance(value, dict | list) else None
+    return None
 
 
 def read_each(files: Iterable[Path], read: Callable[[Path], Reading]) -> Reading:

@@ -1,15 +1,14 @@
 """Importing another system's store, as one change that one `undo` takes back."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
 from callslip.curate.curator import Curator
-from callslip.curate.guards.secrets import mask_secrets
-from callslip.curate.importers.batch import Batch, Item
+from callslip.curate.importers.batch import Batch
+from callslip.curate.importers.files import named
 from callslip.curate.importers.found import (
-    Caution,
     Found,
     FoundMemory,
     FoundSkill,
@@ -18,7 +17,8 @@ from callslip.curate.importers.found import (
     WrongFormatError,
 )
 from callslip.curate.importers.holdings import Holdings
-from callslip.curate.importers.report import Imported, Left, Report
+from callslip.curate.importers.report import Report, report_on
+from callslip.curate.importers.skills import SKILL_FILE, is_skill_file
 from callslip.curate.importers.systems import (
     agent_memory,
     claude_code,
@@ -29,15 +29,10 @@ from callslip.curate.importers.systems import (
     openclaw,
     tencentdb,
 )
-from callslip.curate.importers.wording import shortened
-from callslip.curate.operations.outcome import Outcome
-from callslip.entries.keys import one_line
 from callslip.errors import NotFoundError, RefusedError, UsageError
 from callslip.index.library import Library
 from callslip.index.roots import writable_root
 from callslip.spelling import did_you_mean
-
-_QUOTED = 80  # characters of a skipped item
 
 
 class System(Protocol):
@@ -86,7 +81,7 @@ class Importer:
         for skill in (item for item in found if isinstance(item, FoundSkill)):
             batch.add_skill(skill)
         outcome = self._curator.create_many(batch.new, "import", f"import {system} {store}", dry_run=dry_run)
-        return _report(found, batch, outcome)
+        return report_on(found, batch, outcome)
 
 
 def _read(system: str, store: Path) -> list[Found]:
@@ -95,6 +90,8 @@ def _read(system: str, store: Path) -> list[Found]:
     expected = f"For {system}, give {SYSTEMS[system].EXPECTED}"
     if not store.exists():
         raise NotFoundError(f"{store} does not exist. {expected}")
+    if skill := [store] if is_skill_file(store) else named(store, SKILL_FILE):
+        return [FoundSkill(file=skill[0])]
     try:
         found = list(SYSTEMS[system].read(store))
     except WrongFormatError as error:
@@ -103,43 +100,3 @@ def _read(system: str, store: Path) -> list[Found]:
     if unread and len(unread) == len(found):
         raise RefusedError(f"cannot import {unread[0].file}: {unread[0].reason}. {expected}")
     return found
-
-
-def _report(found: list[Found], batch: Batch, outcome: Outcome) -> Report:
-    refused = dict(outcome.skipped)
-    saved = [item for position, item in enumerate(batch.items) if position not in refused]
-    imported = [
-        Imported(entry, str(item.file), _line(item))
-        for item, entry in zip(saved, outcome.entries, strict=True)
-    ]
-    skipped = [_left(item, item.reason) for item in (*found, *batch.skipped) if isinstance(item, Skipped)]
-    skipped += [_left(batch.items[position], reason) for position, reason in refused.items()]
-    for item, entry, is_import in batch.held:
-        reason = "already imported" if is_import else "already read where it lies; --scope makes a copy"
-        if is_import and batch.scope not in (None, entry.scope):
-            reason += f" to another scope; `callslip move NAME --scope {batch.scope}` moves it"
-        skipped.append(_left(item, reason)._replace(entry=entry.key))
-    cautions = [item.message for item in found if isinstance(item, Caution)]
-    return Report(outcome, imported, skipped, [*cautions, *_doubles(batch, saved), *outcome.warnings])
-
-
-def _doubles(batch: Batch, saved: list[Item]) -> Iterator[str]:
-    """What is now in force twice, or in force here and no longer in its source."""
-    originals = {entry for item in saved if _line(item) and (entry := batch.holdings.in_place(item.file))}
-    for folder in sorted({os.path.dirname(entry.folder) for entry in originals if not entry.archived}):
-        yield f"the files in {folder} are still read whole, too; remove them once the import looks right"
-    live = {entry for item, entry, _ in batch.held if not item.archived}
-    for item, entry, is_import in batch.held:
-        if is_import and item.archived and entry.status == "active" and entry not in live:
-            yield f"the source has retired {entry.key}; `callslip archive {entry.key}` does that here"
-
-
-def _line(item: Item | Skipped) -> int | None:
-    return None if isinstance(item, FoundSkill) else item.line
-
-
-def _left(item: Item | Skipped, reason: str) -> Left:
-    text = item.file.parent.name if isinstance(item, FoundSkill) else item.text
-    line = shortened(one_line(mask_secrets(text)), _QUOTED)
-    quoted = "".join(character if character.isprintable() else "\ufffd" for character in line)
-    return Left(str(item.file), _line(item), quoted, one_line(reason.replace("\n", " - ")))

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _MARKER = re.compile(r" *(?:[-*+]|\d+[.)])(?:[ \t]+|$)", re.MULTILINE)
-_TYPED_BULLET = re.compile(r"^([ \t]*)(?:[•◦▪‣·–][ \t\xa0]|[-*]\xa0)", re.MULTILINE)
+_TYPED_BULLET = re.compile(r"^([ \t]*)[•◦▪‣·–][ \t]", re.MULTILINE)
 _COMMENT_LINES = re.compile(r"^[ \t]*(?:<!--(?:(?!-->).){0,4000}-->[ \t]*)+$", re.MULTILINE | re.DOTALL)
 _LABEL = r"[*_]*(?:{})[*_]*\s*[:：]"
 # Fields of a record, such as a decision, that mean nothing apart from the field before or after them.
@@ -77,6 +77,7 @@ class Piece:
 
 def pieces_of(text: str, first_line: int = 1) -> list[Piece]:
     """Every word of `text` is in a piece, a heading or a comment, apart from its frontmatter."""
+    text = text.replace("\xa0", " ")  # pasted from a web page, it would undo a heading or a bullet
     start = parse(text).body_offset
     text = "\n" * text.count("\n", 0, start) + _TYPED_BULLET.sub(r"\1- ", text[start:])
     outline = _Outline()

@@ -7,6 +7,7 @@ from typing import Any
 from callslip.curate.importers.fields import identity, take_days, type_for
 from callslip.curate.importers.files import read_each, read_json, read_text
 from callslip.curate.importers.found import Caution, Found, FoundMemory, Reading, Skipped, WrongFormatError
+from callslip.curate.operations.names import slug
 from callslip.entries.keys import as_list
 
 EXPECTED = (
@@ -41,7 +42,7 @@ def _file(file: Path) -> Reading:
             f"{file.name} holds exactly {_DEFAULT_PAGE} memories, which is where get_all() stops by default; "
             "export with a larger top_k to get any others"
         )
-    users = {str(row["user_id"]) for _, row in rows if isinstance(row, dict) and row.get("user_id")}
+    users = {slug(str(row["user_id"])) for _, row in rows if isinstance(row, dict) and row.get("user_id")}
     for line, row in rows:
         if isinstance(row, dict) and isinstance(row.get("memory"), str) and row["memory"].strip():
             yield _memory(file, line, row, several_users=len(users) > 1)
@@ -81,7 +82,7 @@ def _memory(file: Path, line: int | None, row: dict[str, Any], several_users: bo
     metadata = row.get("metadata") if isinstance(row.get("metadata"), dict) else {}
     extras = {**(metadata or {}), **{key: value for key, value in row.items() if value is not metadata}}
     text = extras.pop("memory").strip()
-    for derived in ("hash", "score", "structured_attributes"):
+    for derived in ("hash", "score", "structured_attributes", "embedding", "vector"):
         extras.pop(derived, None)
     files = extras.pop("files") if isinstance(extras.get("files"), str) else ""
     categories = extras.get("categories")

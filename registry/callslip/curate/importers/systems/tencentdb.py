@@ -55,7 +55,7 @@ def _one_file(file: Path) -> Reading:
         yield from map(_memory, _live_records(file).values())
     elif file.suffix.lower() == ".jsonl":
         if not any(isinstance(found, tuple) for found in _logged(file)):
-            raise WrongFormatError("no line of it is a JSON record with a `content` and a `type`")
+            raise WrongFormatError("no line of it is a JSON record with a `content`")
         yield from _records([file], named(file.parent.parent, "vectors.db"), whole_store=False)
     elif file.name.lower() == "persona.md":
         yield from _persona(file)
@@ -104,7 +104,7 @@ def _logged(file: Path) -> list[Record | Skipped]:
     found: list[Record | Skipped] = []
     for line, text in enumerate(lines, 1):
         try:
-            fields = json.loads(text, strict=False)
+            fields = json.loads(text.strip().rstrip(","), strict=False)
         except (ValueError, RecursionError):
             fields = None
         if isinstance(fields, dict) and isinstance(fields.get("content"), str) and "role" not in fields:
