@@ -1,0 +1,47 @@
+"""`callslip watch`"""
+
+import json
+import signal
+import time
+from contextlib import closing, suppress
+from typing import TYPE_CHECKING
+
+import click
+
+from callslip.cli.support import dry_run_option, open_registry, say, short_path, warn
+
+if TYPE_CHECKING:
+    from callslip.watch.news import News
+
+
+@click.command("watch")
+@dry_run_option
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
+def command(dry_run: bool, as_json: bool) -> None:
+    """Keep the index and the generated files current.
+
+    Prints one line for each change and each new problem, until Ctrl-C. Nothing else depends on it.
+
+    \b
+    Examples:
+      callslip watch
+      callslip watch --json
+    """
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    registry = open_registry(tolerate_bad_config=True)
+    with suppress(KeyboardInterrupt), closing(registry.watcher.follow(dry_run)) as followed:
+        for news in followed:
+            if news.event == "note":
+                warn(news.subject)
+            elif as_json:
+                click.echo(json.dumps(news.to_json(), ensure_ascii=False))
+            else:
+                say(f"{time.strftime('%H:%M:%S')} {news.event:8} {' '.join(_described(news).split())}")
+
+
+def _described(news: "News") -> str:
+    path = news.path and short_path(news.path)
+    if news.code:
+        return f"{path}:{news.line}: {news.subject} [{news.code}]"
+    return f"{news.subject} ({path})" if news.subject and path else news.subject or path

@@ -1,0 +1,1 @@
+"""Keeping the index and the generated files current while files change."""

@@ -1,0 +1,111 @@
+"""Following the disk: keeping the generated files current, or only passing word of a change."""
+
+import importlib
+import threading
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing, suppress
+
+from callslip.curate.checks.entry import check_entry
+from callslip.curate.checks.silencing import unsilenced
+from callslip.curate.checks.survey import Survey
+from callslip.curate.checks.trees import DiskTree
+from callslip.curate.curator import Curator
+from callslip.database import DatabaseError
+from callslip.disclose.markup import plural
+from callslip.entries.model import Entry, Problem
+from callslip.errors import CallslipError, ConflictError
+from callslip.index.library import Library
+from callslip.watch.monitor import POLL, SWEEP, Monitor
+from callslip.watch.news import News, Reporter
+from callslip.watch.regenerating import is_git_at_work, regenerate, root_files
+
+_FAULTS = (CallslipError, OSError, DatabaseError)
+# Imported at the start, so that the first change does not wait for numpy.
+_INDEXING = ("callslip.index.reading", "callslip.index.ranking.blocks")
+
+
+class Watcher:
+    def __init__(self, library: Library, curator: Curator) -> None:
+        self._library, self._curator = library, curator
+        self._written: set[str] = set()
+
+    def follow(self, dry_run: bool = False) -> Generator[News, None, None]:
+        """Keep the index and the generated files current for as long as the caller iterates."""
+        reporter, told, is_ready = Reporter(self._check), set[News](), False
+        for module in _INDEXING:
+            importlib.import_module(module)
+        with closing(Monitor(self._library)) as monitor:
+            while True:
+                lasting = []  # told once, for as long as they last
+                try:
+                    monitor.next_change()
+                    yield from reporter.changes(monitor.entries)
+                    for news in self._regenerate(monitor, dry_run):
+                        if news.event == "wrote":
+                            yield news
+                        else:
+                            lasting.append(news)
+                    yield from reporter.problems(self._read_problems())
+                except _FAULTS as error:
+                    lasting.append(News("error", str(error)))
+                    monitor.retry_in(SWEEP)
+                if monitor.alarm.fault:
+                    lasting.append(News("note", f"{monitor.alarm.fault}, so changes are found by polling"))
+                yield from (news for news in lasting if news not in told)
+                told = set(lasting)
+                if not is_ready:
+                    is_ready, count = True, sum(entry.status == "active" for entry in monitor.entries)
+                    yield News("note", f"Watching {plural(count, 'entry')}. Ctrl-C stops.")
+
+    def notify(self, callback: Callable[[], object]) -> Callable[[], None]:
+        """Call `callback` from another thread, now and after each change. Returns what stops that."""
+        library = Library(self._library.project, self._library.agent, self._library.audience)
+        monitor = Monitor(library)
+
+        def run() -> None:
+            with closing(monitor), closing(library.store):
+                while True:
+                    with suppress(*_FAULTS):  # the caller's own refresh reports them
+                        if not monitor.next_change():
+                            return
+                        callback()
+
+        thread = threading.Thread(target=run, name="callslip-monitor", daemon=True)
+        thread.start()
+
+        def stop() -> None:
+            monitor.stop()
+            thread.join(1.0)  # a first index may take longer, and is safe to abandon
+
+        return stop
+
+    def _regenerate(self, monitor: Monitor, dry_run: bool) -> Iterator[News]:
+        library = self._library
+        if any(problem["code"] == "bad-config" for problem in library.view.problems):
+            return  # the config may name another root
+        if is_git_at_work(library):
+            monitor.retry_in(POLL)
+            return
+        try:
+            written, fault = regenerate(library, {*root_files(library), *self._written}, dry_run)
+        except ConflictError:
+            monitor.retry_in(POLL)
+            return
+        self._written.update(written)
+        monitor.also_poll({*root_files(library), *self._written})
+        yield from (News("would write" if dry_run else "wrote", "", path) for path in written)
+        if fault:
+            yield News("error", fault)
+
+    def _read_problems(self) -> list[Problem]:
+        return unsilenced(self._survey([]), self._library.problems())
+
+    def _check(self, entries: list[Entry], changed: list[Entry]) -> list[Problem]:
+        """Each entry by itself. Comparing it with all the others would hold up the next change."""
+        survey, read = self._survey(entries), self._library.problems()
+        found = [p for e in changed for p in check_entry(survey, e, [p for p in read if p.path == e.path])]
+        return unsilenced(survey, found)
+
+    def _survey(self, entries: list[Entry]) -> Survey:
+        top = self._library.project.top
+        return Survey(DiskTree(top), top, self._library.config, entries)

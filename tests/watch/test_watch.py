@@ -1,0 +1,247 @@
+import errno
+import json
+import os
+import queue
+import shutil
+import signal
+import subprocess
+import threading
+import time
+from contextlib import closing
+
+import pytest
+from watchdog.observers import Observer
+
+from callslip import Registry
+from callslip.watch import monitor
+from tests.curate.disk_support import snapshot
+from tests.support import (
+    CALLSLIP,
+    add_memory,
+    add_rule,
+    add_skill,
+    callslip,
+    callslip_json,
+    commit_all,
+    git,
+    write,
+)
+
+PATIENCE = 30
+
+
+def eventually(holds):
+    deadline = time.monotonic() + PATIENCE
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def text_of(path):
+    try:
+        return path.read_text()
+    except FileNotFoundError:
+        return ""
+
+
+class Watch:
+    """The real command. `news` holds each line that it has printed."""
+
+    def __init__(self, *options):
+        self.process = subprocess.Popen(
+            [CALLSLIP, "watch", "--json", *options], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        )
+        self.news = []
+        self._reader = threading.Thread(
+            target=lambda: [self.news.append(json.loads(n)) for n in self.process.stdout]
+        )
+        self._reader.start()
+        assert self.process.stderr.readline().startswith("Watching")
+
+    def told(self, **fields):
+        return [news for news in self.news if fields.items() <= news.items()]
+
+    def wait_for(self, **fields):
+        eventually(lambda: self.told(**fields))
+
+    def stop(self, how=signal.SIGINT):
+        if self.process.returncode is None:
+            self.process.send_signal(how)
+            self._reader.join(PATIENCE)
+            assert (self.process.communicate(timeout=PATIENCE)[1], self.process.returncode) == ("", 0)
+
+
+@pytest.fixture
+def root(project):
+    add_skill(project / ".agents", "release", "Cut a release when the user asks to ship a version")
+    return project / ".agents"
+
+
+@pytest.fixture
+def watch():
+    started = []
+    yield lambda *options: started.append(Watch(*options)) or started[-1]
+    for running in started:
+        running.stop()
+
+
+def test_an_edit_reaches_the_catalog_once_and_not_the_journal(root, watch):
+    callslip("remember", "--type", "project", "--name", "tabs", "--description", "Indent with tabs")
+    running = watch()
+    assert "Cut a release" in text_of(root / "catalog.md")
+
+    draft = write(
+        root / "skills/release/.SKILL.md.swp", text_of(root / "skills/release/SKILL.md").replace("Cut", "Tag")
+    )
+    os.replace(draft, root / "skills/release/SKILL.md")
+    eventually(lambda: "Tag a release" in text_of(root / "catalog.md"))
+    add_memory(root, "cents", "Prices are in cents")
+    eventually(lambda: "Prices are in cents" in text_of(root / "memory/MEMORY.md"))
+    add_rule(root, "last", "Be brief.")
+    eventually(lambda: len(running.told(event="wrote", path=str(root / "catalog.md"))) == 3)
+    running.stop()
+
+    assert [(n["event"], n["subject"]) for n in running.news if "subject" in n and "code" not in n] == [
+        ("changed", "skill:release"),
+        ("added", "memory:cents"),
+        ("added", "rule:last"),
+    ]
+    assert len(running.told(path=str(root / "memory/MEMORY.md"))) == 1
+    assert [change["action"] for change in callslip_json("log")] == ["remember"]
+    callslip("build", "--check")
+
+
+def test_a_prompt_block_follows_and_is_no_change_itself(project, root, watch):
+    write(project / "AGENTS.md", "# Notes\n\nBe kind.\n")
+    callslip("prompt", "--into", "AGENTS.md")
+    running = watch()
+    for name in ("deploy", "rollback"):
+        add_skill(root, name, f"Run the {name} of the service")
+        eventually(lambda name=name: f"Run the {name}" in text_of(project / "AGENTS.md"))
+    assert not running.told(subject="rule:AGENTS.md")
+    write(project / "AGENTS.md", text_of(project / "AGENTS.md").replace("kind", "brief"))
+    running.wait_for(event="changed", subject="rule:AGENTS.md")
+
+
+def test_a_new_problem_is_told_once(root, watch):
+    add_memory(root, "target", "Prices are in cents")
+    add_memory(root, "pointer", "Rounding is half up", "See [[target]].")
+    running = watch()
+    (root / "memory/target.md").unlink()
+    running.wait_for(event="warning", path=str(root / "memory/pointer.md"))
+    broken = write(root / "skills/broken/SKILL.md", b"\0\0\xff" * 20)
+    running.wait_for(event="error", path=str(broken))
+    add_memory(root, "pointer", "Rounding is half even", "Still, see [[target]].")
+    running.wait_for(event="changed", subject="memory:pointer")
+    add_rule(root, "last", "Be brief.")
+    running.wait_for(subject="rule:last")
+    assert len(running.told(path=str(broken))) == 1
+    assert len(running.told(event="warning", path=str(root / "memory/pointer.md"))) == 1
+
+
+def test_a_root_that_appears_goes_and_comes_back(project, watch):
+    root, running = project / ".agents", watch()
+    assert not root.exists()
+    for name in ("first", "second"):
+        add_skill(root, name, "Do one thing")
+        eventually(lambda name=name: name in text_of(root / "catalog.md"))
+        add_skill(root, name, "Do another thing")
+        eventually(lambda: "another" in text_of(root / "catalog.md"))
+        shutil.rmtree(root)
+        running.wait_for(event="removed", subject=f"skill:{name}")
+
+
+def test_a_linked_skill_and_a_linked_file(project, root, home, watch):
+    add_skill(home / "src", "linked", "Before the edit")
+    (root / "skills/linked").symlink_to(home / "src/skills/linked")
+    (root / "rules").mkdir()
+    (root / "rules/style.md").symlink_to(write(project / "docs/style.md", "Old style.\n"))
+    running = watch()
+    add_skill(home / "src", "linked", "After the edit")
+    eventually(lambda: "After the edit" in text_of(root / "catalog.md"))
+    write(project / "docs/style.md", "New style.\n")
+    running.wait_for(event="changed", subject="rule:style")
+
+
+def test_checkouts_leave_the_tree_clean(project, root, watch):
+    commit_all(project)
+    git(project, "checkout", "--quiet", "-b", "built")
+    add_skill(root, "deploy", "Deploy the service")
+    callslip("build")
+    commit_all(project)
+    running = watch()
+    for branch, event in (("main", "removed"), ("built", "added")):
+        git(project, "checkout", "--quiet", branch)
+        running.wait_for(event=event, subject="skill:deploy")
+    running.stop(signal.SIGTERM)
+    assert not running.told(event="wrote")
+    assert git(project, "status", "--porcelain") == ""
+
+
+def test_two_watchers_settle_a_burst_to_what_build_writes(root, watch):
+    both = watch(), watch()
+    for number in range(150):
+        add_skill(root, f"skill-{number}", f"Handle case {number}")
+    for number in range(0, 150, 3):
+        shutil.rmtree(root / "skills" / f"skill-{number}")
+    add_skill(root, "z-last", "The end")
+    eventually(lambda: "The end" in text_of(root / "catalog.md"))
+    for running in both:
+        running.wait_for(subject="skill:z-last")
+        running.stop()
+    watched = (root / "catalog.md").read_bytes()
+    (root / "catalog.md").unlink()
+    callslip("build")
+    assert watched == (root / "catalog.md").read_bytes()
+
+
+def test_a_spoilt_catalog_is_mended_and_a_persons_index_left_alone(root, watch):
+    add_memory(root, "cents", "Prices are in cents")
+    index = write(root / "memory/MEMORY.md", "# Mine\n")
+    running = watch()
+    write(root / "catalog.md", text_of(root / "catalog.md").replace("Cut", "Spoil"))
+    eventually(lambda: "Cut" in text_of(root / "catalog.md"))
+    write(root / "catalog.md", text_of(root / "catalog.md").replace("callslip:end", ""))
+    running.wait_for(event="error")
+    assert index.read_text() == "# Mine\n"
+
+
+def test_nothing_is_written_in_a_dry_run_or_under_a_broken_config(project, root, watch):
+    watch("--dry-run").wait_for(event="would write")
+    write(project / ".callslip.toml", "root = \n")
+    watch().wait_for(code="bad-config")
+    assert not (root / "catalog.md").exists()
+    write(project / ".callslip.toml", "")
+    eventually((root / "catalog.md").exists)
+
+
+def test_past_the_watch_limit_it_says_so_and_polls(root, monkeypatch):
+    def refuse(*_, **__):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+    monkeypatch.setattr(Observer, "schedule", refuse)
+    with Registry.open() as registry, closing(registry.watcher.follow()) as followed:
+        notes = (news.subject for news in followed if news.event == "note")
+        assert "watch limit reached), so changes are found by polling" in next(notes)
+        next(notes)
+        add_skill(root, "release", "Tag a release")
+        assert next(followed)[:2] == ("changed", "skill:release")
+
+
+def test_notify_hears_of_changes_without_a_sweep_and_writes_nothing(root, monkeypatch):
+    monkeypatch.setattr(monitor, "SWEEP", 1e6)
+    monkeypatch.setattr(monitor, "_LONGEST_REST", 1e6)
+    calls = queue.Queue()
+    with Registry.open() as registry:
+        stop = registry.watcher.notify(lambda: calls.put(snapshot(root)))
+        calls.get(timeout=PATIENCE)
+        for description in ("Tag a release", "Sign a release", "Ship a release"):
+            if "Sign" in description:
+                shutil.rmtree(root)
+            add_skill(root, "release", description)
+            expected = snapshot(root)
+            registry.refresh()  # as a hook would: the change is in the index before the monitor looks
+            while calls.get(timeout=PATIENCE) != expected:
+                pass
+        stop()
+    assert [path.name for path in root.iterdir()] == ["skills"]
