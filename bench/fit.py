@@ -32,7 +32,7 @@ RECIPES = {
         "score peak substance",
         "score lead",
         0.07,
-        0.958,
+        0.955,
     ),
     "memory": Recipe(
         "keywords agreement meaning kinship topics passages", "score", "score lead keywords", 0.08, 0.99
@@ -162,7 +162,7 @@ def report(title: str, judged: Iterable[tuple[Trial, dict[str, Weights]]]) -> No
     rows: dict[str, dict[str, list[bool]]] = defaultdict(lambda: defaultdict(list))
     for trial, model in judged:
         outcome = outcome_of(trial, model["score"])
-        spoken = margin(model["hint"], outcome) >= 0
+        spoken = bool(outcome.inputs) and gates.hint_margin(model["hint"], outcome.inputs, trial.shelf) >= 0
         loaded = spoken and gates.load_margin(model["load"], outcome.inputs) >= 0
         if trial.prompt.is_silent:
             marks = {"silent: any": spoken, "silent: body": loaded}

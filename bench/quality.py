@@ -65,7 +65,7 @@ class Ours:
 
 
 class Peer:
-    """lockkeeper on a seeded sample. Its hook names skills and loads none; its first three count as offered."""
+    """lockkeeper, on a seeded sample. Its hook loads nothing; the first three it names count as offered."""
 
     def __init__(self, command: Path | None, suite: Suite, scratch: Path) -> None:
         self._peer = lockkeeper.Lockkeeper(command, Path(tempfile.mkdtemp(dir=scratch))) if command else None

@@ -29,6 +29,7 @@ class Trial:
     group: str
     weight: float
     fold: int
+    shelf: str
     size: int
     names: list[str]
     signals: list[dict[str, float]]
@@ -73,7 +74,7 @@ class Library:
                 [self._names[each.id] for each in candidates],
                 [each.signals for each in candidates],
             )
-            found.append(Trial(prompt, group, weight, fold, shelf.size, names, signals))
+            found.append(Trial(prompt, group, weight, fold, shelf.name, shelf.size, names, signals))
         return found
 
     def drawn(self, weight: float) -> list[Trial]:

@@ -41,6 +41,12 @@ def test_a_question_offers_one_of_five_memories(memories, prompt, name):
     assert next(iter(memories.offers(prompt, "memory"))) == name
 
 
+@pytest.mark.parametrize("prompt", ["why don't we use GORM", "the import step stopped with E2043 last night"])
+def test_a_rare_name_is_enough_for_a_hint(memories, prompt):
+    memories.add("memory", {"queries": "Queries are plain SQL"}, body="GORM was dropped over error E2043.")
+    assert memories.offers(prompt, "memory") == {"queries": "hint"}
+
+
 def test_chinese_skills_and_memories_are_matched(index):
     index.add("skill", {"audit": "代码安全审计，漏洞扫描", "slides": "制作演示文稿"})
     index.add("memory", {"friday": "周五不要部署到生产环境", "tabs": "缩进使用制表符"})

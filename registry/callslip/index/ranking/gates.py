@@ -35,7 +35,25 @@ def inputs(signals: Mapping[str, float], score: float, rival: float, size: int) 
     lead = min(max(score - max(rival, _UNOPPOSED), 0), _CLEAR_LEAD)
     # The more entries, the better the best chance match. The bounds keep close to the sizes fitted on.
     crowding = math.log(min(max(size, 20), 5000) / 200)
-    return {**signals, "score": score, "lead": math.log1p(lead), "crowding": crowding, "bias": 1}
+    return {
+        **signals,
+        "score": score,
+        "lead": math.log1p(lead),
+        "size": size,
+        "crowding": crowding,
+        "bias": 1,
+    }
+
+
+def hint_margin(gate: Mapping[str, float], figures: Mapping[str, float], shelf: str) -> float:
+    """A memory's score leans on meaning, which a rare name lacks, so a plain hit opens the gate too.
+
+    That is an error code or the like, or most of the prompt's telling words. Only on a small shelf are
+    those not found by chance.
+    """
+    margin = weigh(gate, figures)
+    is_covered = figures["coverage"] >= 0.35 + figures["size"] / 50 and figures["peak"] >= 0.2
+    return max(margin, 0.0) if shelf == "memory" and (is_covered or figures["code"] >= 0.25) else margin
 
 
 def load_margin(gate: Mapping[str, float], figures: Mapping[str, float]) -> float:
@@ -44,13 +62,13 @@ def load_margin(gate: Mapping[str, float], figures: Mapping[str, float]) -> floa
     return min(margin, -1.0) if figures["lead"] < math.log1p(_NEAR_TIE) else margin
 
 
-def judge(model: Model, ranked: Sequence[Candidate], size: int) -> Iterator[tuple[str, str]]:
+def judge(model: Model, shelf: str, ranked: Sequence[Candidate], size: int) -> Iterator[tuple[str, str]]:
     """The verdict on each candidate, best first, and the reason for it. A gate opens at zero."""
     if not ranked:
         return
     first, *others = ranked
     figures = inputs(first.signals, first.score, others[0].score if others else 0, size)
-    hint, load = weigh(model["hint"], figures), load_margin(model["load"], figures)
+    hint, load = hint_margin(model["hint"], figures, shelf), load_margin(model["load"], figures)
     margins = f"hint gate {hint:+.1f}, load gate {load:+.1f}; each opens at 0"
     if hint < 0:
         yield "", f"the best match is too weak ({margins})"

@@ -57,7 +57,7 @@ def rank(
     # The gates read the plain score: age and importance reorder near ties, but silence nothing.
     placed = [(candidate, candidate.score * standing(candidate)) for candidate in found if candidate.score]
     placed.sort(key=lambda pair: -pair[1])
-    verdicts = gates.judge(model, [candidate for candidate, _ in placed], size)
+    verdicts = gates.judge(model, shelf, [candidate for candidate, _ in placed], size)
     return [Ranked(*pair, *verdict) for pair, verdict in zip(placed[:limit], verdicts, strict=False)]
 
 

@@ -35,6 +35,7 @@ class Keyword:
             self.holders = repair(shelf, term) or self.holders
         self.topics = [shelf.holders(topic) for topic in shelf.topics(term)]
         self.is_slight = is_everyday(word, term) or word in query.in_code
+        self.is_code = len(word) >= 4 and not word.isalpha() and not word.isdigit()  # such as E2043
         self.emphasis = math.sqrt(query.counts[term]) * (SLIGHT_WEIGHT if self.is_slight else 1)
         if shelf.name == "skill":
             self.emphasis /= 1 + FADING * min(place, 20)
@@ -58,11 +59,10 @@ class Candidate:
 
     def __init__(self, row: Any) -> None:
         self.id: int = row[0]
-        self.label: str = row[1]
-        self.importance: int = row[2]
-        self.day: int = row[3]
-        self.vector: bytes = row[4]
-        self.name, self.purpose, self.body = row[5:]
+        self.importance: int = row[1]
+        self.day: int = row[2]
+        self.vector: bytes = row[3]
+        self.name, self.purpose, self.body = row[4:]
         self.words: list[str] = []  # those of the query that it holds
         self.signals: dict[str, float] = {}
         self.score = 0.0
@@ -77,7 +77,8 @@ class Scorer:
         self._keywords = [Keyword(shelf, term, query, place) for place, term in enumerate(query.keywords)]
         self._context = [shelf.holders(term) for term in query.context]
         total = sum(keyword.weight for keyword in self._keywords)
-        self._substance = sum(key.weight for key in self._keywords if not key.is_slight) / (total or 1)
+        self._telling = sum(key.weight for key in self._keywords if not key.is_slight)
+        self._substance = self._telling / (total or 1)
         # Dividing by the root keeps a long prompt from scoring high, or low, for its length alone.
         self._scale = 1 / math.sqrt(total + 1)
         self._vector = tuple(vectors.table().embed({key.word: key.weight**0.35 for key in self._keywords}))
@@ -117,31 +118,35 @@ class Scorer:
 
     def _measure(self, candidate: Candidate) -> None:
         id = candidate.id
-        strength = breadth = kinship = topics = peak = 0.0
+        strength = breadth = telling = kinship = topics = peak = code = 0.0
         for keyword in self._keywords:
             held = keyword.weight * keyword.holders.impact(id)
             if held:
                 candidate.words.append(keyword.word)
                 strength += held
                 breadth += keyword.weight
+                telling += 0 if keyword.is_slight else keyword.weight
                 peak = max(peak, held)
+                code = max(code, held if keyword.is_code else 0)
             kin = keyword.kinship(id)
             topics += kin
             kinship += max(0.0, kin - held)
+        context = sum([term.rarity * term.impact(id) for term in self._context])
         name = {candidate.name[at : at + 2] for at in range(0, len(candidate.name), 2)}
         candidate.signals = {
             "keywords": strength * self._scale,
             "breadth": breadth * self._scale,
             "agreement": (breadth * self._scale) ** 2,
             "substance": self._substance,
+            "coverage": telling / (self._telling or 1),
             "peak": peak,
+            "code": code,
             "kinship": kinship * self._scale,
             "topics": topics * self._scale,
             "meaning": max(0.0, vectors.cosine(self._vector, candidate.vector)),
             "opening": self._keywords[0].holders.impact(id),
             "name": len(name & self._query.codes) / max(len(name), 1),
-            "context": sum([term.rarity * term.impact(id) for term in self._context])
-            / math.sqrt(len(self._context) + 1),
+            "context": context / math.sqrt(len(self._context) + 1),
         }
 
     def _measure_pairs(self, candidates: list[Candidate], signal: str, texts: list[bytes]) -> None:

@@ -92,7 +92,7 @@ class Shelf:
 
     def profiles(self, ids: Iterable[int]) -> list[Any]:
         return self._db.execute(
-            "SELECT id, label, importance, day, vector, name, purpose, body"
+            "SELECT id, importance, day, vector, name, purpose, body"
             f" FROM profiles JOIN wordings USING (id) WHERE id IN ({_listed(ids)}) ORDER BY label"
         ).fetchall()
 

@@ -24,7 +24,7 @@ MODELS: dict[str, dict[str, dict[str, float]]] = {
         "load": {
             "score": 0.49,
             "lead": 1.62,
-            "bias": -7.94,
+            "bias": -7.79,
         },
     },
     "memory": {
