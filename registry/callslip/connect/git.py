@@ -5,6 +5,7 @@ import re
 import shutil
 import sys
 
+from callslip.connect.git_merging import add_driver, remove_driver
 from callslip.curate.writing.plan import Plan
 from callslip.curate.writing.writer import Writer
 from callslip.errors import RefusedError
@@ -56,6 +57,7 @@ def connect_git(project: Project, dry_run: bool) -> list[str]:
     lines += _add_block(plan, hook)
     if lines and _is_tracked_place(project, hook):
         lines.append(f"{hook} can be committed; it checks nothing for a teammate until they connect too")
+    lines += add_driver(project, plan, dry_run)
     Writer(project.key).apply(plan, "connect", "connect git", dry_run=dry_run)
     return lines
 
@@ -76,6 +78,7 @@ def disconnect_git(project: Project, dry_run: bool) -> list[str]:
             lines.append(_remove_block(plan, path))
         elif lines:
             lines.append(f"{path}: kept, since other repositories use it; it checks nothing here now")
+    lines += remove_driver(project, plan, dry_run)
     Writer(project.key).apply(plan, "disconnect", "disconnect git", dry_run=dry_run)
     return lines
 

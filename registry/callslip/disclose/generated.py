@@ -49,9 +49,9 @@ def outdated(library: Library) -> dict[str, bytes]:
 
 
 def out_of_date(library: Library) -> list[str]:
-    """The paths of the same, and of those whose block has lost its end marker."""
+    """What `check` reports. It forgives the order that a merge leaves, in a prompt's block too."""
     blocks = _existing_blocks(library)
-    return [path for path, block in blocks if not _is_current(block_of(_text_if_any(path)), block)]
+    return [path for path, block in blocks if not says_the_same(block_of(_text_if_any(path)), block)]
 
 
 def merge_attributes(library: Library) -> dict[str, bytes]:

@@ -21,7 +21,7 @@ _EMPTY_WORDS = frozenset(
 _PLACEHOLDER = re.compile(
     r"(?i)\W*(?:(?:todo|tbd|fixme)\s*(?:[:.\]]|- |$)|lorem ipsum|replace with desc|say what this skill does)"
 )
-_FEWEST_TERMS = {"skill": 2, "rule": 1, "memory": 1}
+_FEWEST_TERMS = {"skill": 2, "rule": 1, "memory": 0}  # a memory is matched on its body as well
 
 
 def check_description(document: Document) -> Iterator[Problem]:

@@ -17,6 +17,8 @@ _MISTAKEN_FOR = {
     "pin": "pinned",
 }
 
+# Keys in their own right, though one letter from ours. `trigger` is Windsurf's.
+_OTHER_KEYS = ("agents", "mode", "models", "sources", "trigger", "types")
 _LONG_KEY = 10  # from here on, two slips still leave no doubt
 
 
@@ -31,7 +33,7 @@ def _misspelt_keys(document: Document) -> Iterator[Problem]:
     frontmatter, schema = document.frontmatter, schema_of(document.entry.kind)
     levels = {(): schema["properties"], ("metadata",): schema["properties"]["metadata"]["properties"]}
     for path in frontmatter.places:
-        if path[:-1] not in levels or path[-1] in schema["properties"]:
+        if path[:-1] not in levels or path[-1] in (*schema["properties"], *_OTHER_KEYS):
             continue
         lacking = [key for key in levels[path[:-1]] if frontmatter.find(key) is None]
         if meant := _meant(path[-1], lacking):
