@@ -243,3 +243,15 @@ def test_the_number_of_git_calls_does_not_grow_with_the_memories(project, root, 
     assert len(calls) <= 6
     staleness.queue()
     assert calls.count("log") == 2
+
+
+def test_odd_file_names(project, root, registry):
+    write(project / "app/[slug]/my page.tsx", code("page"))
+    add_memory(root, "page", "One page for each book", refs=["app/[slug]/my page.tsx"])
+    commit(project)
+    git(project, "mv", "app/[slug]/my page.tsx", "app/[slug]/书 1.tsx")
+    commit(project)
+    assert "was renamed to app/[slug]/书 1.tsx" in registry.match("[[page]]").text
+    registry.staleness.apply_paths(registry.staleness.queue())
+    assert registry.show("page").refs == ("app/[slug]/书 1.tsx",)
+    assert registry.staleness.queue() == []

@@ -26,7 +26,7 @@ class Reason(NamedTuple):
 
     def keys(self, entry: Entry) -> list[str]:
         """What a dismissal is filed under: this entry's key, then the other's, as either settles a pair."""
-        return [f"{side.version} {self.code} {self.mark}" for side in (entry, self.other) if side]
+        return [f"{side.version} {self.code} {self.mark!a}" for side in (entry, self.other) if side]
 
     def to_json(self) -> dict[str, str]:
         extra = {"other": self.other.path} if self.other else {}

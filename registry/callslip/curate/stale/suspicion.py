@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 _LOOKED_AT = 60_000  # characters of a memory
 _MOST_RIVALS = 5
 _SAMPLED_TERMS = 12
-_COMMON_TERM = 100  # holders
+_CANDIDATES = 20
 _LONGEST_DOUBT = 420
 
 
@@ -99,12 +99,14 @@ def _rivals(library: Library, entry: Entry, text: str) -> list[Entry]:
     size = library.view.sizes.get("memory", 0)
     sample = _keywords(text[:600])[:_SAMPLED_TERMS] if size > 1 else []
     shelf = Shelf(library.store.db, "memory", frozenset(), size)
-    holders = sorted(map(shelf.holders, sample), key=lambda held: len(held.ids))
-    spare = len(holders) // 3 + 1  # so a rival must hold one of the rarest terms
-    misses = {id: 0 for held in holders[: spare + 1] for id in held.ids[-_COMMON_TERM:] if id != entry.id}
-    for held in holders:
-        misses = {id: now for id, count in misses.items() if (now := count + (not held.impact(id))) <= spare}
-    closest = sorted(misses.keys() - library.hidden, key=lambda id: (misses[id], id))[:_MOST_RIVALS]
+    holders = sorted(map(shelf.holders, sample), key=lambda held: held.count)
+    spare = len(holders) // 3 + 1  # terms that a rival may lack, so it must hold one of the rarest
+    scores: dict[int, float] = {}
+    for held in holders[: spare + 1]:
+        held.add_to(scores, held.rarity)
+    likely = sorted(scores.keys() - library.hidden - {entry.id}, key=lambda id: -scores[id])[:_CANDIDATES]
+    misses = {id: sum(not held.impact(id) for held in holders) for id in likely}
+    closest = sorted((id for id in likely if misses[id] <= spare), key=misses.__getitem__)[:_MOST_RIVALS]
     near = [other for other in library.get(closest) if other.size < 2 * entry.size + 400]
     words = set(terms.chunks(text.lower())) if near else set()
     return [other for other in near if _shares_half(words, whole_text(other, other.body)[:_LOOKED_AT])]
