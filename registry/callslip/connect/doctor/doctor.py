@@ -1,0 +1,124 @@
+"""The state of a project's wiring and entries, and the last conversation. Nothing here changes a file."""
+
+import os
+import shlex
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Protocol
+
+from callslip.connect.doctor.entries import budget_findings, file_findings, hidden_entries, shadow_findings
+from callslip.connect.doctor.hosts import HostCheck
+from callslip.connect.doctor.model import ERROR, WARNING, Fault, Finding, HostReport, Report, Transcript
+from callslip.connect.doctor.replay import replay
+from callslip.connect.doctor.wording import moment
+from callslip.connect.git import git_is_connected
+from callslip.connect.wiring import Wiring
+from callslip.disclose.resident import Part
+from callslip.entries.model import KINDS
+from callslip.errors import NotFoundError
+from callslip.folders import cache_folder, state_folder
+from callslip.hosts.known import HOSTS
+from callslip.index.library import Library
+from callslip.project import ancestors
+from callslip.state.conversations import Conversations
+from callslip.state.notes import read_notes
+from callslip.state.store import State, state_path
+
+NOTE_DAYS = 7
+
+
+class ResidentFor(Protocol):
+    def __call__(self, *, host: str) -> list[Part]: ...
+
+
+class Doctor:
+    def __init__(self, library: Library, state: State, wiring: Wiring, resident: ResidentFor) -> None:
+        self._library, self._state, self._wiring, self._resident = library, state, wiring, resident
+
+    def examine(self, only: str = "") -> Report:
+        """Every host, or `only` one. What a host is given is worked out if it is in use, or was asked for."""
+        library, project = self._library, self._library.project
+        last_seen = self._conversations().last_seen()
+        checks = []
+        for name in [only] if only else HOSTS:
+            status = self._wiring.status(name)
+            in_use = status.wired or name in last_seen or bool(only)
+            parts = self._resident(host=name) if in_use else []
+            checks.append(HostCheck(library, status, last_seen.get(name), parts))
+        hosts = [check.report() for check in checks]
+        trusted = project.root_only or os.path.exists(project.trust_file)
+        findings = [
+            *file_findings(library),
+            *self._storage_findings(),
+            *self._unwired(hosts),
+            *(finding for check in checks for finding in check.findings(trusted)),
+            *shadow_findings(library),
+            *_once_for_all_hosts(f for c in checks for f in budget_findings(library, c.name, c.parts)),
+        ]
+        kinds = Counter(entry.kind for entry in library.entries())
+        return Report(
+            project=project.top,
+            trusted=trusted,
+            entries={kind: kinds[kind] for kind in KINDS},
+            commit_hook=git_is_connected(project),
+            hosts=hosts,
+            hidden=hidden_entries(library),
+            notes=_recent_faults(only),
+            problems=sorted(findings, key=lambda finding: finding.severity != ERROR),
+        )
+
+    def last(self, host: str = "") -> list[Transcript]:
+        """The latest conversation in this project: its own context, then its subagents'."""
+        conversations = self._conversations()
+        if not (contexts := conversations.latest(host)):
+            raise NotFoundError(
+                f"no {host + ' ' if host else ''}conversation is on record for this project; "
+                "`callslip doctor` shows whether a host is wired"
+            )
+        return [replay(self._library, context, conversations.sent(context)) for context in contexts]
+
+    def _conversations(self) -> Conversations:
+        self._library.refresh()
+        return Conversations(self._state, self._library.view.project_key)
+
+    def _unwired(self, hosts: list[HostReport]) -> Iterator[Finding]:
+        """Leaving one host out is a choice. Leaving them all out is rarely one."""
+        if not self._library.project.root_only and not any(host.wired or host.mcp for host in hosts):
+            likely = max(hosts, key=lambda host: host.installed).host
+            message = f"{likely} is not wired here" if len(hosts) == 1 else "no host is wired here"
+            yield Finding(WARNING, "not-wired", message, f"callslip connect {likely}")
+
+    def _storage_findings(self) -> Iterator[Finding]:
+        costs = {
+            state_folder(): "nothing can be saved, and a hook cannot tell what it has already sent",
+            cache_folder(): "every hook reads the changed entries again",
+        }
+        for folder, cost in costs.items():
+            nearest = next(filter(os.path.exists, ancestors(folder)))
+            if not os.access(nearest, os.W_OK):
+                message = f"{nearest} cannot be written, so {cost}"
+                yield Finding(WARNING, "read-only", message, shlex.join(["chmod", "u+w", nearest]))
+        if self._state.fault and os.access(state_folder(), os.W_OK):
+            # A damaged file has been set aside by now; a locked or newer one is still there.
+            fix = (
+                shlex.join(["mv", state_path(), f"{state_path()}.old"])
+                if os.path.exists(state_path())
+                else ""
+            )
+            yield Finding(WARNING, "unusable-state", self._state.fault, fix)
+
+
+def _once_for_all_hosts(findings: Iterable[Finding]) -> list[Finding]:
+    hosts: dict[Finding, list[str]] = {}
+    for finding in findings:
+        hosts.setdefault(replace(finding, host=""), []).append(finding.host)
+    return [replace(finding, host=", ".join(names)) for finding, names in hosts.items()]
+
+
+def _recent_faults(host: str) -> list[Fault]:
+    """Of every project, since a hook that cannot read its input does not know where it is."""
+    since = time.time() - NOTE_DAYS * 86_400
+    notes = [note for note in read_notes() if note.at > since and (not host or note.host in ("", host))]
+    return [Fault(moment(note.at), *note[1:]) for note in reversed(notes)]

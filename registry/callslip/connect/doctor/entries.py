@@ -1,0 +1,87 @@
+"""What keeps entries from an agent, whatever the host: faults in files, precedence, and budgets."""
+
+from collections.abc import Iterator, Sequence
+
+from callslip.connect.doctor.model import ERROR, WARNING, Finding, Hidden
+from callslip.connect.doctor.wording import command, edit, near, some
+from callslip.disclose.fitting import WHOLE
+from callslip.disclose.generated import out_of_date
+from callslip.disclose.listing import COUNTED, NAMED
+from callslip.disclose.markup import plural
+from callslip.disclose.resident import Part
+from callslip.entries.model import Entry
+from callslip.index.library import Library
+
+_MOST_OF_A_KIND = 5
+
+
+def hidden_entries(library: Library) -> list[Hidden]:
+    return [
+        Hidden(entry.key, entry.path, entry.status, entry.hidden_by, _way_back(library, entry))
+        for entry in library.everything()
+        if entry.status != "active"
+    ]
+
+
+def file_findings(library: Library) -> Iterator[Finding]:
+    problems = library.problems()
+    for problem in (problem for problem in problems if "config" in problem.code):
+        message = f"{near(library, problem.path)}:{problem.line}: {problem.message}"
+        yield Finding(problem.severity, problem.code, message, edit(library, problem.path))
+    lost = [problem for problem in problems if problem.lost]
+    for problem in lost[:_MOST_OF_A_KIND]:
+        message = f"{near(library, problem.path)} is not loaded: {problem.message}"
+        is_config = problem.code == "missing-source"
+        fix = edit(library, library.config.files[-1] if is_config else problem.path)
+        yield Finding(problem.severity, "not-loaded", message, fix)
+    if rest := lost[_MOST_OF_A_KIND:]:
+        yield Finding(
+            ERROR, "not-loaded", f"and {len(rest):,} more are not loaded", command(library, "check")
+        )
+    for path in out_of_date(library):
+        yield Finding(
+            WARNING, "out-of-date", f"{near(library, path)} is out of date", command(library, "build")
+        )
+
+
+def shadow_findings(library: Library) -> Iterator[Finding]:
+    """Replacing a skill that we ship is meant."""
+    losers = [e for e in library.everything() if e.status == "shadowed" and e.scope != "shipped"]
+    for entry in losers[:_MOST_OF_A_KIND]:
+        message = (
+            f"{near(library, entry.path)} is never served: {near(library, entry.hidden_by)} has its name"
+        )
+        yield Finding(WARNING, "shadowed", message, _way_back(library, entry))
+    if rest := losers[_MOST_OF_A_KIND:]:
+        message = f"and {len(rest):,} more are shadowed: {some(rest)}"
+        yield Finding(WARNING, "shadowed", message, command(library, "list", "status:shadowed"))
+
+
+def budget_findings(library: Library, host: str, parts: Sequence[Part]) -> Iterator[Finding]:
+    for part in parts:
+        limit = f"budgets.{part.name} ({part.budget:,} bytes)"
+        if not part.budget:
+            continue  # switched off on purpose
+        if part.name == "standing":
+            if cut := [entry for entry, level, _ in part.items if level != WHOLE]:
+                message = f"standing text is over {limit}, so the agent is only told to read {some(cut)}"
+                largest = max(cut, key=lambda entry: entry.size)
+                yield Finding(WARNING, "over-budget", message, command(library, "edit", largest.key), host)
+        elif bare := [entry for entry, level, _ in part.items if level in (NAMED, COUNTED)]:
+            message = (
+                f"{limit} leaves {plural(len(bare), bare[0].kind)} without a description in the catalog, "
+                f"to be found only by matching: {some(bare)}. Archive or disable what you do not need"
+            )
+            yield Finding(WARNING, "over-budget", message, command(library, "tui"), host)
+
+
+def _way_back(library: Library, entry: Entry) -> str:
+    """A copy needs none, as its original is served."""
+    words = {
+        "archived": ("restore", entry.key),
+        "disabled": ("enable", entry.key),
+        "expired": ("edit", entry.key, "--unset", "expires"),
+        "shadowed": ("rename", near(library, entry.path), f"{entry.name}-2"),
+        "superseded": ("edit", near(library, entry.hidden_by or entry.path)),
+    }.get(entry.status)
+    return command(library, *words) if words else ""
