@@ -19,7 +19,8 @@ _PLACES = {
     "codex": ".codex/sessions/2026/12/25/rollout-{}.jsonl",
     "gemini-cli": ".gemini/tmp/bench/chats/session-{}.jsonl",
 }
-_SAID = {
+_FILE_READ = 8_000  # characters: about 200 lines
+_SAID = {  # what was said in the captured conversations, and the length of the prose that stands for it
     "Read the app file.": 300,
     "Read the app file and use $demo.": 300,
     "Remember that I prefer tabs.": 100,
@@ -119,12 +120,14 @@ def _remove_index() -> None:
 class _Conversation:
     """A host's captured conversation over and over, with fresh ids and real prose for what was said.
 
-    Tool output is left as short as it was captured, so text is a larger share than in real transcripts.
+    Each round has two prompts, two answers and one file read, so text is a larger share than in real work.
     """
 
     def __init__(self, shared: Path, host: str, project: Path, prose: str) -> None:
         sample = min((shared / "samples" / "hosts" / host / "transcript").glob("*.jsonl"))
         text = sample.read_text("utf-8").replace("/home/user/project", str(project))
+        file = json.dumps(prose[:_FILE_READ])[1:-1]
+        text = text.replace(r"print(\"hi\")", file)
         self._rows = [json.loads(line) for line in text.splitlines()]
         self._prose, self._random = prose, random.Random(0)
 

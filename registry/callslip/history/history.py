@@ -11,7 +11,7 @@ from callslip.history.belonging import Belonging
 from callslip.history.model import Consolidation, Hit, Tree, resume_command
 from callslip.history.sync import Sync, Synced
 from callslip.history.transcripts.records import SUBAGENT, storable
-from callslip.history.words import passage, query_terms
+from callslip.history.words import passage, query_phrase, query_terms
 from callslip.state.forgotten import forgotten
 from callslip.state.history import EVERY_PROJECT, FILE, MIGRATIONS, HistoryWriter
 from callslip.state.history_queries import Conversation, HistoryReader, Reach, Turn
@@ -75,7 +75,8 @@ class History:
         if not (terms := query_terms(query)):
             return []
         with _reading() as store:
-            found = store.search(terms, self._reach(store, everywhere), min(limit, 2**31), role, host)
+            reach = self._reach(store, everywhere)
+            found = store.search(query_phrase(query), terms, reach, min(limit, 2**31), role, host)
         return [Hit(turn, number, passage(turn.text, terms)) for turn, number in found]
 
     def show(self, id: str) -> tuple[Conversation, list[Turn], str]:

@@ -32,17 +32,17 @@ class Recorder:
             recent = self._store.keys_after(self._conversation, self._file, event.after_line)
             last = max((line for key, line in recent if key in event.ids), default=event.after_line)
             self.added -= self._store.drop(self._conversation, self._file, last)
-        elif not (text := _kept(event.text)):
+        elif not (text := event.text.strip()):
             return
         elif isinstance(event, Revised):
             self._revise(event.id, ASSISTANT, text)
         elif not (event.revisable and self._revise(event.id, event.role, text)):
-            self._add(event, text)
+            self._add(event, _kept(text))
 
     def _revise(self, key: str, role: str, text: str) -> bool:
         known = self._store.with_key(self._conversation, key) if key else None
-        if known and known[1] == role and known[2] != text:
-            self._store.revise(known[0], text, indexed_terms(text))
+        if known and known[1] == role and known[2] != text and known[2] != (kept := _kept(text)):
+            self._store.revise(known[0], kept, indexed_terms(kept))
         return known is not None
 
     def _add(self, said: Said, text: str) -> None:
@@ -69,7 +69,7 @@ class Recorder:
 
 
 def _kept(text: str) -> str:
-    text = mask_secrets(text.strip())
+    text = mask_secrets(text)
     if len(text) <= LONGEST_TURN:
         return text
     half = LONGEST_TURN // 2

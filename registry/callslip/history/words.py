@@ -2,10 +2,10 @@
 
 import re
 
-from callslip.index.ranking.terms import characters, chunks, is_cjk, is_keyword, stem, tokens, tokens_of
+from callslip.index.ranking.terms import chunks, is_cjk, is_keyword, stem, tokens, tokens_of
 
 PASSAGE = 400  # characters
-_MOST_CACHED = 20_000
+_MOST_CACHED = 60_000
 _MOST_TERMS = 64
 _PIECE = re.compile(r"[^\n.!?。！？]{1,200}")
 
@@ -14,10 +14,9 @@ class _Terms(dict[bytes, str]):
     """The terms of each chunk. Most chunks recur, and a look-up costs a tenth of stemming."""
 
     def __missing__(self, chunk: bytes) -> str:
-        found = list(map(stem, tokens(chunk)))
-        if not chunk.isascii():
-            found += dict.fromkeys(single for term in tuple(found) for single in characters(term))
-        terms = " ".join(found)
+        terms = " ".join(map(stem, tokens(chunk)))
+        if not chunk.isascii():  # a word of one character must be found too
+            terms += " " + " ".join(filter(is_cjk, dict.fromkeys(terms)))
         if len(chunk) <= 40:
             if len(self) >= _MOST_CACHED:
                 self.clear()
@@ -36,8 +35,11 @@ def query_terms(query: str) -> list[str]:
     """Its keywords; or all its words, if it has no others."""
     found = tokens_of(query)
     chosen = [token for token in found if is_keyword(token)] or found
-    terms = (characters(token)[0] if len(token) == 1 and is_cjk(token) else stem(token) for token in chosen)
-    return list(dict.fromkeys(terms))[:_MOST_TERMS]
+    return list(dict.fromkeys(map(stem, chosen)))[:_MOST_TERMS]
+
+
+def query_phrase(query: str) -> list[str]:
+    return list(map(stem, tokens_of(query)))[:_MOST_TERMS]
 
 
 def passage(text: str, terms: list[str]) -> str:

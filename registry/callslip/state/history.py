@@ -28,7 +28,8 @@ MIGRATIONS = [
     );
     CREATE INDEX turns_by_conversation ON turns (conversation, key);
     CREATE INDEX turns_by_fingerprint ON turns (fingerprint);
-    CREATE VIRTUAL TABLE words USING fts5 (terms, tokenize = "ascii tokenchars '#'");
+    CREATE VIRTUAL TABLE words USING fts5 (terms, tokenize = ascii);
+    INSERT INTO words (words, rank) VALUES ('automerge', 16);
     """
 ]
 

@@ -89,10 +89,16 @@ class HistoryReader:
         return map(Turn._make, self._db.execute(query, reach.values))
 
     def search(
-        self, terms: Sequence[str], reach: Reach, limit: int, role: str | None, host: str | None
+        self,
+        phrase: Sequence[str],
+        terms: Sequence[str],
+        reach: Reach,
+        limit: int,
+        role: str | None,
+        host: str | None,
     ) -> list[tuple[Turn, int]]:
-        """Turns with the terms in a row, then with all, then with any; each with its number from 1."""
-        quoted = ['"{}"'.format(term.replace('"', '""')) for term in terms]
+        """Turns with the phrase, then with all the terms, then with any; each with its number from 1."""
+        quoted = list(map(_quoted, terms))
         values = {**reach.values, "limit": limit, "role": role, "host": host}
         best = f"""
             SELECT t.id FROM words CROSS JOIN turns t ON t.id = words.rowid {_JOINS}
@@ -101,7 +107,7 @@ class HistoryReader:
             ORDER BY bm25(words), t.time DESC, t.id LIMIT :limit
         """
         ids: dict[int, None] = {}
-        for match in dict.fromkeys(operator.join(quoted) for operator in (" + ", " AND ", " OR ")):
+        for match in dict.fromkeys((_quoted(" ".join(phrase)), " AND ".join(quoted), " OR ".join(quoted))):
             if len(ids) < limit:
                 ids.update((row[0], None) for row in self._db.execute(best, {**values, "match": match}))
         return [self._numbered(turn) for turn in list(ids)[:limit]]
@@ -114,3 +120,7 @@ class HistoryReader:
 
     def _conversations(self, condition: str, values: dict[str, str]) -> list[Conversation]:
         return list(map(Conversation._make, self._db.execute(_CONVERSATIONS.format(condition), values)))
+
+
+def _quoted(terms: str) -> str:
+    return '"' + terms.replace('"', '""') + '"'

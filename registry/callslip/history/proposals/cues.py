@@ -1,14 +1,24 @@
-"""A cue is a turn of phrase that speaks for, or against, a sentence being meant to last."""
+"""Cues: turns of phrase that speak for, or against, a sentence being meant to last.
+
+Each language has a TOML file beside this module. A cue there has a `weight`, and `patterns`: one regular
+expression a line, which ignores case and matches whole words. `{NAME}` stands for one of the file's `words`,
+which are lists with commas, or of its `pieces`, which are patterns. Patterns see one sentence, with
+apostrophes left out, each quotation replaced by `QUOTED`, and Chinese in simplified characters.
+"""
 
 import re
+import tomllib
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
-# A sentence is proposed if its cues add up to ENOUGH. So a weak cue needs a sentence with nothing against it.
-STRONG, FAIR, WEAK, SLIGHT = 5, 3, 2, 1
-ENOUGH = 2
+# A sentence is proposed if its weights add up to ENOUGH: two slight cues, or a weak one with nothing against.
+STRONG, FAIR, ENOUGH = 5, 3, 2
 
-REQUEST, CORRECTION, PREFERENCE, DECISION, FACT = "request", "correction", "preference", "decision", "fact"
-TASK = "task"  # the signal of a cue against: the sentence asks for a piece of work
+CORRECTION, PREFERENCE, FACT = "correction", "preference", "fact"
+TASK = "task"  # the signal of a cue against: the sentence asks for an answer or a piece of work
+
+_NAME = re.compile(r"\{([A-Z_]+)\}")
 
 
 class Cue(NamedTuple):
@@ -24,12 +34,40 @@ class Language(NamedTuple):
     rebuke: re.Pattern[str]  # a start that shows the turn to be a correction
     reason: re.Pattern[str]
     sequel: re.Pattern[str]  # the start of a sentence that finishes the one before
+    space: str  # between sentences
+    spelling: dict[int, int]  # for `str.translate`, before the patterns are tried
 
 
 def phrases(pattern: str) -> re.Pattern[str]:
-    """A line break and its indent are left out. Other spaces count, so one beside a break is `[ ]`."""
+    """A pattern that ignores case, and may be broken over lines."""
     return re.compile(re.sub(r"\n *", "", pattern), re.IGNORECASE)
 
 
-def cue(weight: int, pattern: str, signal: str = "", type: str = "") -> Cue:
-    return Cue(phrases(pattern), weight, signal, type)
+@cache
+def language(name: str) -> Language:
+    table = tomllib.loads(Path(__file__).with_name(f"{name}.toml").read_text("utf-8"))
+    names = {name: "|".join(re.split(r",\s+", words.strip())) for name, words in table["words"].items()}
+    names |= {name: "|".join(_lines(piece)) for name, piece in table["pieces"].items()}
+
+    def expanded(pattern: str) -> str:
+        return _NAME.sub(lambda found: f"(?:{expanded(names[found[1]])})", pattern)
+
+    def compiled(patterns: str) -> re.Pattern[str]:
+        return phrases(f"(?<![a-z])(?:{expanded('|'.join(_lines(patterns)))})(?:(?![a-z])|(?<![a-z]))")
+
+    return Language(
+        tuple(
+            Cue(compiled(cue["patterns"]), cue["weight"], cue.get("signal", ""), cue.get("type", ""))
+            for cue in table["cue"]
+        ),
+        opener=compiled("{OPENERS}"),
+        rebuke=compiled("{REBUKE}"),
+        reason=compiled("{REASON}"),
+        sequel=compiled("{SEQUEL}"),
+        space=table["space"],
+        spelling=str.maketrans(table.get("variants", ""), table.get("standard", "")),
+    )
+
+
+def _lines(text: str) -> list[str]:
+    return text.strip().splitlines()

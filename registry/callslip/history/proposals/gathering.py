@@ -11,6 +11,7 @@ from callslip.errors import RefusedError
 from callslip.history.model import Evidence, Proposal
 from callslip.history.proposals.cues import phrases
 from callslip.history.proposals.likeness import claim_of, first_alike
+from callslip.history.proposals.statements import statements_in
 from callslip.index.ranking.terms import is_cjk, words
 from callslip.state.history_queries import Turn
 
@@ -33,8 +34,6 @@ def name_for(description: str) -> str:
 
 def proposals_in(prompts: Iterable[Turn]) -> Iterator[Proposal]:
     """One for each statement, oldest first. What the guards would refuse is not proposed."""
-    from callslip.history.proposals.statements import statements_in  # compiling its patterns takes a while
-
     found = [(turn, statement) for turn in prompts for statement in statements_in(turn.text)]
     for turn, (type, signal, description, quote) in sorted(found, key=lambda pair: pair[0].time):
         if _is_safe(quote):

@@ -48,7 +48,7 @@ def sentences_of(prompt: str) -> list[Sentence]:
         item = _ITEM.match(line)
         for text in _split(line[item.end() if item else 0 :]):
             if text and len(text) <= LONGEST_SENTENCE:
-                found.append(Sentence(text, _QUOTED.sub("X", text), bool(item), number))
+                found.append(Sentence(text, _QUOTED.sub("QUOTED", text), bool(item), number))
     return found
 
 

@@ -4,7 +4,6 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from callslip.history.proposals.chinese import CHINESE, SIMPLIFIED
 from callslip.history.proposals.cues import (
     CORRECTION,
     ENOUGH,
@@ -15,8 +14,8 @@ from callslip.history.proposals.cues import (
     TASK,
     Cue,
     Language,
+    language,
 )
-from callslip.history.proposals.english import ENGLISH
 from callslip.history.proposals.prose import Sentence, sentences_of
 from callslip.index.ranking.terms import is_cjk, terms_of
 
@@ -84,10 +83,10 @@ def statements_in(prompt: str) -> list[Statement]:
 def _judge(sentence: Sentence) -> _Judged:
     plain = unicodedata.normalize("NFKC", sentence.bare).replace("'", "").replace("’", "").replace("**", "")
     is_chinese = not plain.isascii() and 15 * sum(map(is_cjk, plain)) > len(plain)
-    language = CHINESE if is_chinese else ENGLISH
-    plain = " ".join(plain.translate(SIMPLIFIED).split()).rstrip("。")
-    cues = sorted((cue for cue in language.cues if cue.pattern.search(plain)), key=lambda cue: -cue.weight)
-    return _Judged(sentence, language, plain, cues)
+    spoken = language("chinese" if is_chinese else "english")
+    plain = " ".join(plain.translate(spoken.spelling).split()).rstrip("。")
+    cues = sorted((cue for cue in spoken.cues if cue.pattern.search(plain)), key=lambda cue: -cue.weight)
+    return _Judged(sentence, spoken, plain, cues)
 
 
 def _with_lead_ins(judged: list[_Judged]) -> list[_Judged]:
@@ -125,7 +124,7 @@ def _statement(group: list[_Judged], is_rebuke: bool) -> Statement:
     signal = next((cue.signal for cue in cues if cue.signal), PREFERENCE)
     if is_rebuke and signal in (PREFERENCE, FACT) and type in ("feedback", "project"):
         type, signal = "feedback", CORRECTION
-    space = "" if first.language is CHINESE else " "
+    space = first.language.space
     description = space.join([_without_task(first), *(one.sentence.text for one in group[1:])])
     description = description.rstrip(" .。!！?？")
     if description.split()[0].isalpha() and description.split()[0].islower() and _opens_plainly(description):
@@ -151,6 +150,4 @@ def _opens_plainly(description: str) -> bool:
 
 
 def _type_by_subject(plain: str) -> str:
-    return (
-        "user" if re.search(r"\b(?:[Ii]m?|[Mm]y)\b(?! (?:want|need))|(?<!帮)我(?!们)", plain) else "project"
-    )
+    return "user" if _ABOUT_ME.search(plain) else "project"

@@ -52,9 +52,9 @@ class ClaudeCodeTranscript(Transcript):
 
     @staticmethod
     def may_matter(line: bytes) -> bool:
-        return b'"tool_result"' not in line and (
-            b'"text"' in line or b'"user"' in line or b'"queued_command"' in line or b'"assistant"' in line
-        )
+        if b'"role"' not in line:
+            return b'"queued_command"' in line or b'"message"' in line
+        return b'"tool_result"' not in line and (b'"text"' in line or b'"tool_use"' not in line)
 
     def read(self, line: int, row: Row) -> Iterator[Event]:
         kind = row.get("type")

@@ -52,6 +52,11 @@ class GeminiTranscript(Transcript):
             )
         return header
 
+    @staticmethod
+    def may_matter(line: bytes) -> bool:
+        is_tool_traffic = b'"content":""' in line or b'"content":[{"functionResponse"' in line
+        return not (is_tool_traffic and line.startswith(b'{"id"')) or b'"complete_task"' in line
+
     def read(self, line: int, row: Row) -> Iterator[Event]:
         """`mark` is the line of the last record that was no message."""
         if "id" in row:
