@@ -4,6 +4,7 @@ import difflib
 import hashlib
 import json
 import os
+import re
 from typing import Any
 
 from callslip.connect.documents import Table
@@ -58,9 +59,14 @@ class Receipts:
 
     def keep_layout(self, path: str, undone: str, original: str) -> None:
         """Taking our settings out leaves `undone`, which may differ in a blank line or an empty table."""
-        before, after = undone.splitlines(keepends=True), original.splitlines(keepends=True)
-        steps = difflib.SequenceMatcher(None, before, after).get_opcodes() if before != after else []
-        repairs = [[start, end, after[low:high]] for verb, start, end, low, high in steps if verb != "equal"]
+        before, after = _words(undone), _words(original)
+        same = len(os.path.commonprefix([before, after]))
+        steps = difflib.SequenceMatcher(None, before[same:], after[same:]).get_opcodes()
+        repairs = [
+            [same + start, same + end, after[same + low : same + high]]
+            for verb, start, end, low, high in steps
+            if verb != "equal"
+        ]
         self.layouts.setdefault(self.name(path), {})[_digest(undone)] = repairs
 
     def take_layout(self, path: str, undone: str) -> str | None:
@@ -68,10 +74,15 @@ class Receipts:
         repairs: list[Any] | None = self.layouts.get(self.name(path), {}).pop(_digest(undone), None)
         if repairs is None:
             return None
-        lines = undone.splitlines(keepends=True)
+        words = _words(undone)
         for start, end, original in reversed(repairs):
-            lines[start:end] = original
-        return "".join(lines)
+            words[start:end] = original
+        return "".join(words)
+
+
+def _words(text: str) -> list[str]:
+    """Finer than lines, so that a repair does not copy the secret beside it."""
+    return re.split(r"([\s,{}\[\]]+)", text)
 
 
 def _digest(text: str) -> str:

@@ -37,15 +37,15 @@ def gemini_history(path: str) -> str:
         elif isinstance(patch := row.get("$patch"), dict):
             for removed in patch.get("removeIds") or ():
                 messages.pop(str(removed), None)
-    return "\n".join(_strings(messages))
+    return "\n".join(strings_in(messages))
 
 
-def _strings(value: object) -> Iterator[str]:
+def strings_in(value: object) -> Iterator[str]:
     if isinstance(value, str):
         yield value
     elif isinstance(value, dict | list):
         for item in value.values() if isinstance(value, dict) else value:
-            yield from _strings(item)
+            yield from strings_in(item)
 
 
 def _rows(path: str) -> Iterator[dict[str, Any]]:
