@@ -72,13 +72,16 @@ class User:
         async with asyncio.timeout(PATIENCE):
             quiet = 0
             while quiet < 2:
-                await self.pilot.pause(0.002)
-                quiet = 0 if self._is_busy() else quiet + 1
+                while self._is_busy():
+                    quiet = 0
+                    await asyncio.sleep(0.005)
+                await self.pilot.pause(0)
+                quiet += 1
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):
             while not condition():
-                await self.pilot.pause(0.02)
+                await asyncio.sleep(0.02)
         await self.settle()
 
     def _is_busy(self):

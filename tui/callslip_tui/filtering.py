@@ -3,21 +3,19 @@
 import re
 from collections.abc import Sequence
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from callslip.entries.model import Entry, name_key
 from callslip.entries.query import Term, parse_query, select
 
 _WORD = re.compile(r"\w{3,}")
 _SHORTEST_FORGIVEN = 4
 _TWO_TYPOS_FROM = 8
-_MOST_GUESSES = 12
+_MOST_GUESSES = 6
 
 
 class Filter:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._texts = {e.path: name_key(f"{e.name}\n{e.description}\n{e.when_to_use}") for e in entries}
+        self._guessed: dict[str, list[str]] = {}
         self._vocabulary: set[str] = set()
 
     def apply(self, entries: list[Entry], query: str) -> list[Entry]:
@@ -31,32 +29,40 @@ class Filter:
         return entries
 
     def _holding(self, entries: list[Entry], spellings: list[str]) -> list[Entry]:
-        if not spellings:
-            return []
-        find = re.compile("|".join(map(re.escape, spellings))).search
         by_name: list[Entry] = []
         by_description: list[Entry] = []
-        for entry in entries:
-            if found := find(self._texts[entry.path]):
-                (by_name if found.start() < len(entry.name) else by_description).append(entry)
+        for entry in entries if spellings else ():
+            text = self._texts[entry.path]
+            for spelling in spellings:
+                if spelling in text:
+                    (by_name if text.index(spelling) < len(entry.name) else by_description).append(entry)
+                    break
         return by_name + by_description
 
     def _guesses(self, word: str) -> list[str]:
-        """The nearest words, or starts of words, since the last one may be half typed."""
-        if len(word) < _SHORTEST_FORGIVEN:
-            return []
-        starts = {known[:length] for known in self.prepare() for length in (len(word), len(word) + 1)}
-        typos = 1 + (len(word) >= _TWO_TYPOS_FROM)
-        near = process.extract(word, list(starts), scorer=OSA.distance, score_cutoff=typos, limit=None)
-        fewest = min((distance for _, distance, _ in near), default=0)
-        return sorted(guess for guess, distance, _ in near if distance == fewest)[:_MOST_GUESSES]
+        if word not in self._guessed:
+            self._guessed[word] = _nearest(word, self.prepare()) if len(word) >= _SHORTEST_FORGIVEN else []
+        return self._guessed[word]
 
     def prepare(self) -> set[str]:
         """The words that the entries use. It is slow in a large library, so call it ahead of a typo."""
         if not self._vocabulary:
+            _nearest("", set())  # imports rapidfuzz
             pieces = {piece for text in self._texts.values() for piece in text.split()}
             self._vocabulary = {word for piece in pieces for word in (piece, *_WORD.findall(piece))}
         return self._vocabulary
+
+
+def _nearest(word: str, vocabulary: set[str]) -> list[str]:
+    """The nearest words, or starts of words, since this one may be half typed."""
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    starts = {known[:length] for known in vocabulary for length in (len(word), len(word) + 1)}
+    typos = 1 + (len(word) >= _TWO_TYPOS_FROM)
+    near = process.extract(word, list(starts), scorer=OSA.distance, score_cutoff=typos, limit=None)
+    fewest = min((distance for _, distance, _ in near), default=0)
+    return sorted(guess for guess, distance, _ in near if distance == fewest)[:_MOST_GUESSES]
 
 
 def names_status(query: str) -> bool:

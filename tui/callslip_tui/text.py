@@ -5,6 +5,7 @@ import re
 import time
 from datetime import date
 
+from rich.style import Style
 from rich.text import Text
 
 from callslip.entries.model import Entry, day_of
@@ -32,6 +33,11 @@ def printable(text: str) -> str:
 def plain(text: str, style: str = "") -> Text:
     """Text that is never read as markup."""
     return Text(printable(text), style)
+
+
+def link_style(entry: Entry) -> Style:
+    """A click on text in this style goes to the entry."""
+    return Style(color="blue", underline=True, meta={"entry": entry.path})
 
 
 def hint(*keys: tuple[str, str]) -> Text:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from callslip.disclose.markup import plural
-from callslip.entries.keys import as_list
 from callslip.entries.model import MEMORY_TYPES, Entry
 from callslip.errors import RefusedError, UsageError
 from callslip.registry import Registry
@@ -31,6 +30,7 @@ _MOST_NAMED = 8
 
 
 async def create(session: Session) -> Entry | None:
+    from callslip.entries.keys import as_list
     from callslip_tui.dialogs.form import BODY, Field
 
     kind = await _pick(session, "What to create", _KINDS)

@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING
 
 from callslip.entries.body import with_line_feeds
 from callslip.entries.encoding import decode, read_file, version_of
-from callslip.entries.keys import as_list
 from callslip.entries.model import MEMORY_TYPES, Entry
 from callslip.errors import ConflictError, RefusedError
 from callslip.registry import Registry
@@ -89,6 +88,8 @@ def _fields(entry: Entry, text: str) -> list["Field"]:
 
 
 def _as_line(items: tuple[str, ...]) -> str:
+    from callslip.entries.keys import as_list
+
     line = ", ".join(items)
     return line if as_list(line) == list(items) else json.dumps(items, ensure_ascii=False)
 

@@ -10,10 +10,9 @@ from rich.text import Text
 
 from callslip.disclose.markup import plural
 from callslip.entries.model import ALWAYS, Entry
-from callslip_tui.pages.markdown import Body, link_style
 from callslip_tui.session import FAILURES
 from callslip_tui.stock import Stock
-from callslip_tui.text import age, days_old, kind_of, plain, short_paths
+from callslip_tui.text import age, days_old, kind_of, link_style, plain, short_paths
 
 _LONGEST_BODY = 30_000  # characters; laying out more would take seconds
 _MOST_LINKS = 12
@@ -44,6 +43,8 @@ class EntryPage:
         yield facts
 
     def _body(self) -> Iterator[RenderableType]:
+        from callslip_tui.pages.markdown import Body  # slow to import, and the first paint does not need it
+
         try:
             body = self.entry.body
         except FAILURES as error:

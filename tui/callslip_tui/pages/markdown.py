@@ -8,11 +8,10 @@ from markdown_it import MarkdownIt
 from rich import markdown
 from rich.console import Console, ConsoleOptions, JustifyMethod, RenderResult
 from rich.segment import Segment
-from rich.style import Style
 from rich.syntax import Syntax
 
 from callslip.entries.model import Entry
-from callslip_tui.text import printable
+from callslip_tui.text import link_style, printable
 
 _LINK = re.compile(r"(\[\[[^\]]+\]\])")
 _TARGET = re.compile(r"[^|#\]]*")
@@ -59,7 +58,3 @@ class Body(markdown.Markdown):
             found = _TARGET.match(piece, 2) if piece.startswith("[[") else None
             linked = self._links.get(found[0].strip()) if found else None
             yield Segment(piece, link_style(linked) if linked else segment.style)
-
-
-def link_style(entry: Entry) -> Style:
-    return Style(color="blue", underline=True, meta={"entry": entry.path})

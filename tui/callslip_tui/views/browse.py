@@ -259,7 +259,9 @@ def _group_of(entry: Entry) -> str:
 
 def _name(entry: Entry) -> Text:
     status = "" if entry.status in ("active", "archived") else f" {entry.status}"
-    return Text.assemble(plain(entry.name), (" ◆" * entry.pinned, "yellow"), (status, "red"))
+    return Text.assemble(
+        plain(" ".join(entry.name.split())), (" ◆" * entry.pinned, "yellow"), (status, "red")
+    )
 
 
 def _welcome() -> RenderableType:

@@ -76,7 +76,7 @@ class View(Screen[None], Generic[R]):
         self._key_bar = KeyBar()
         self._status = Static(id="status")
         self._rows: Sequence[R] | None = None
-        self._failure = ""
+        self._failure = self._heading = ""
         self._leaving: set[str] = set()
         self._before_undo: set[str] | None = None  # the keys that were listed then
 
@@ -174,8 +174,9 @@ class View(Screen[None], Generic[R]):
             title, content = self.describe(row)
         marked = len(self.table.marked)
         heading = "" if self._rows is None else self.heading() + f" · {marked:,} marked" * bool(marked)
-        self.table.border_title, self.page.border_title = plain(heading), plain(title)
-        self.page.show(content, "" if row is None else self.key_of(row))
+        if heading != self._heading:  # a new title has the whole list drawn again
+            self._heading, self.table.border_title = heading, plain(heading)
+        self.page.show(content, title, "" if row is None else self.key_of(row))
 
     def start(self, job: Callable[[], Awaitable[object]]) -> None:
         """Run a job beside the screen, and show its refusal if there is one."""

@@ -15,6 +15,10 @@ from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
+from callslip_tui.text import plain
+
+_PAUSE = 0.02  # seconds; the list is painted first
+
 IN_VIEW = Style(color="yellow", bold=True, reverse=True)  # the page opens at text in this style
 
 # Rich's own have a black background, whatever the look.
@@ -39,10 +43,10 @@ class Page(ScrollView, can_focus=True):
     class LinkClicked(Message):
         path: str
 
-    def __init__(self, content: RenderableType = "", id: str | None = None) -> None:
-        super().__init__(id=id)
+    def __init__(self, content: RenderableType = "") -> None:
+        super().__init__()
         self._content = content
-        self._subject = self._drawn_subject = ""
+        self._title = self._subject = self._drawn_subject = ""
         self._lines: list[Strip] = []
         self._width = 0
         self._drawing = self._outdated = False
@@ -51,16 +55,21 @@ class Page(ScrollView, can_focus=True):
     def text(self) -> str:
         return "\n".join(line.text.rstrip() for line in self._lines)
 
-    def show(self, content: RenderableType, subject: str = "") -> None:
+    def show(self, content: RenderableType, title: str, subject: str) -> None:
         """While the subject stays the same, so does the place that was scrolled to."""
-        self._content, self._subject, self._outdated = content, subject, True
+        if (content, title, subject) != (self._content, self._title, self._subject):
+            self._content, self._title, self._subject = content, title, subject
+            self._redraw()
+
+    def _redraw(self) -> None:
+        self._outdated = True
         if not self._drawing:
             self._drawing = True
             self.run_worker(self._draw)  # type: ignore[arg-type]
 
     def on_resize(self) -> None:
         if self.scrollable_content_region.width != self._width:
-            self.show(self._content, self._subject)
+            self._redraw()
 
     def on_click(self, event: events.Click) -> None:
         if path := event.style.meta.get("entry"):
@@ -69,18 +78,20 @@ class Page(ScrollView, can_focus=True):
     def render_line(self, y: int) -> Strip:
         place = self.scroll_offset.y + y
         line = self._lines[place] if place < len(self._lines) else Strip([])
-        return line.apply_style(self.rich_style).adjust_cell_length(self.size.width, self.rich_style)
+        style = self.rich_style
+        return line.apply_style(style).adjust_cell_length(self.size.width, style)
 
     async def _draw(self) -> None:
         """One layout at a time. Whatever was asked for in the meantime, only the last is drawn."""
         while self._outdated:
-            self._outdated, subject = False, self._subject
+            await asyncio.sleep(_PAUSE)
+            self._outdated, title, subject = False, self._title, self._subject
             self._width = self.scrollable_content_region.width
             lines = await asyncio.to_thread(_lay_out, self._content, self._width) if self._width > 0 else []
             self._lines, self.virtual_size = lines, Size(0, len(lines))
             if subject != self._drawn_subject:
                 self.scroll_to(y=self._top_line(), animate=False, immediate=True, force=True)
-            self._drawn_subject = subject
+            self._drawn_subject, self.border_title = subject, plain(title)
             self.refresh()
         self._drawing = False
 

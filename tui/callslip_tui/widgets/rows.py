@@ -9,16 +9,19 @@ from rich.style import Style
 from rich.text import Text
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.cache import LRUCache
 from textual.geometry import Size
 from textual.message import Message
 from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
-from callslip_tui.text import plain
+from callslip_tui.text import printable
 
 R = TypeVar("R")
 
 _GUTTER = 2
+_GUTTER_STYLE = Style(color="yellow")
+_LINES_CACHED = 400
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,7 @@ class Rows(ScrollView, Generic[R], can_focus=True):
         self.marks: set[str] = set()
         self.arrows: dict[str, str] = {}  # shown beside the titles of these columns
         self._header = int(header)
+        self._drawn: LRUCache[tuple[int, bool, bool, int], Strip] = LRUCache(_LINES_CACHED)
 
     @property
     def current(self) -> R | None:
@@ -94,6 +98,8 @@ class Rows(ScrollView, Generic[R], can_focus=True):
         top = self.scroll_offset.y + place - self.cursor
         self.virtual_size = Size(0, len(rows) + self._header)
         self.scroll_to(y=max(top, 0), animate=False, immediate=True, force=True)
+        self._drawn.clear()
+        self.refresh()
         self.move_to(place)
 
     def go_to(self, key: str) -> bool:
@@ -103,9 +109,10 @@ class Rows(ScrollView, Generic[R], can_focus=True):
         return place is not None
 
     def move_to(self, place: int) -> None:
+        self.refresh_line(self.cursor + self._header)
         self.cursor = max(min(place, len(self.rows) - 1), 0)
+        self.refresh_line(self.cursor + self._header)
         self._keep_cursor_in_view()
-        self.refresh()
         self.post_message(self.Moved())
 
     def toggle_mark(self) -> None:
@@ -115,6 +122,7 @@ class Rows(ScrollView, Generic[R], can_focus=True):
 
     def set_marks(self, rows: Sequence[R]) -> None:
         self.marks = set(map(self.key_of, rows))
+        self.refresh()
         self.move_to(self.cursor)
 
     def action_step(self, rows: int) -> None:
@@ -144,24 +152,28 @@ class Rows(ScrollView, Generic[R], can_focus=True):
             elif event.chain == 2:
                 self.post_message(self.Opened())
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._drawn.clear()
+
     def render_line(self, y: int) -> Strip:
-        style, place = self.rich_style, self.scroll_offset.y + y - self._header
-        gutter = " " * _GUTTER
-        cells: list[tuple[Column[R], int, Text | str]] = []
-        if y < self._header:
-            style += self.get_component_rich_style("rows--header")
-            cells = [(column, width, self._title(column)) for column, width in self._layout_columns()]
-        elif place < len(self.rows):
-            row = self.rows[place]
-            marked, here = self.key_of(row) in self.marks, place == self.cursor
-            gutter = ("▌" if here else " ") + ("●" if marked else " ")
-            if here or marked:
-                style += self.get_component_rich_style("rows--cursor" if here else "rows--marked")
-            cells = [(column, width, column.cell(row)) for column, width in self._layout_columns()]
-        segments = [Segment(gutter, Style(color="yellow"))]
-        for column, width, cell in cells:
-            segments += _fitted(cell, width, column.right).render(self.app.console, end=" ")
-        return Strip(segments).apply_style(style).adjust_cell_length(self.size.width, style)
+        place = -1 if y < self._header else self.scroll_offset.y + y - self._header
+        if place >= len(self.rows):
+            return Strip.blank(self.size.width, self.rich_style)
+        marked = place >= 0 and self.key_of(self.rows[place]) in self.marks
+        look = (place, place == self.cursor, marked, self.scrollable_content_region.width)
+        if look not in self._drawn:
+            self._drawn[look] = self._draw(*look)
+        return self._drawn[look]
+
+    def _draw(self, place: int, here: bool, marked: bool, width: int) -> Strip:
+        part = "header" if place < 0 else "cursor" if here else "marked" if marked else ""
+        style = self.get_component_rich_style(f"rows--{part}") if part else self.rich_style
+        segments = [Segment(("▌" if here else " ") + ("●" if marked else " "), _GUTTER_STYLE)]
+        for column, room in self._layout_columns(width):
+            cell = self._title(column) if place < 0 else column.cell(self.rows[place])
+            segments += self._fitted(cell, room, column.right)
+        return Strip(segments).apply_style(style).adjust_cell_length(width, style)
 
     @property
     def _rows_in_view(self) -> int:
@@ -175,8 +187,8 @@ class Rows(ScrollView, Generic[R], can_focus=True):
     def _title(self, column: Column[R]) -> Text:
         return Text(self.arrows.get(column.title, "") + column.title, Style(meta={"column": column.title}))
 
-    def _layout_columns(self) -> list[tuple[Column[R], int]]:
-        room = self.scrollable_content_region.width - _GUTTER
+    def _layout_columns(self, width: int) -> list[tuple[Column[R], int]]:
+        room = width - _GUTTER
         room -= sum(column.width + 1 for column in self.columns if not column.optional)
         shown = []
         for column in self.columns:
@@ -186,10 +198,20 @@ class Rows(ScrollView, Generic[R], can_focus=True):
         shares = sum(column.share for column in shown) or 1
         return [(column, max(column.width + room * column.share // shares, 1)) for column in shown]
 
-
-def _fitted(cell: Text | str, width: int, right: bool) -> Text:
-    text = plain(" ".join(cell[: 4 * width].split())) if isinstance(cell, str) else cell.copy()
-    text.truncate(width, overflow="ellipsis")
-    text.align("right" if right else "left", width)
-    # Without a span, Rich would render the text without its own style.
-    return Text.assemble(text)
+    def _fitted(self, cell: Text | str, width: int, right: bool) -> list[Segment]:
+        """The cell in `width` columns, and a space after it."""
+        if isinstance(cell, str):
+            segments = [Segment(printable(" ".join(cell[: 4 * width].split())))]
+        else:
+            console = self.app.console
+            segments = list(
+                Segment.apply_style(cell.render(console), console.get_style(cell.style or "none"))
+            )
+        spare = width - Segment.get_line_length(segments)
+        if spare < 0:
+            return [*Segment.adjust_line_length(segments, width - 1), Segment("… ")]
+        return (
+            [Segment(" " * spare), *segments, Segment(" ")]
+            if right
+            else [*segments, Segment(" " * (spare + 1))]
+        )
