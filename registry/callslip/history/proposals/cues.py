@@ -12,7 +12,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-# A sentence is proposed if its weights add up to ENOUGH: two slight cues, or a weak one with nothing against.
+# A sentence is proposed if the weights of its cues and of its wording add up to ENOUGH.
 STRONG, FAIR, ENOUGH = 5, 3, 2
 
 CORRECTION, PREFERENCE, FACT = "correction", "preference", "fact"

@@ -15,7 +15,7 @@ _DELIMITED = re.compile(
 _NOT_TYPED = phrases(
     r"""^(?:\s{4}|\t|\s*(?:[>|#<{\[$+@]|//|/\*|--|\d{4}-\d\d|\d\d:\d\d|\S+:\d+|(?:from|to|subject|cc):
     |(?:npm |\w+ )?(?:warn|warning|error|err!|info|debug|fatal|hint|notice|deprecated)[:\]]|npm (?:warn
-    |err)|(?-i:WARN|ERROR|INFO|DEBUG|FATAL)\b))|[{};]\s*$"""
+    |err)|(?-i:\w+(?:Error|Exception|Warning)(?=:)|FAIL|WARN|ERROR|INFO|DEBUG|FATAL)\b))|[{};]\s*$"""
 )
 _ANNOUNCES_PASTE = phrases(
     r"""(?:\b(?:here(?:.s| is| are)(?! (?:a|my|our|the|some) (?:\w+ )?(?:rule|preference|convention
@@ -30,6 +30,7 @@ _ANNOUNCES_DOCUMENT = phrases(
     |e-?mail|message|text|doc|readme|log|output)\b"""
 )
 _ADDRESSED = phrases(r"\b(?:i|you|please)\b|rule|remember|from now|记住|以后|[我你]")
+_OPENS_OUTPUT = ("$ ", "Traceback (", "diff --git")  # which runs to the next blank line
 _ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)、])\s+")
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”|「[^」]*」|`[^`]*`|(?<!\w)'[^']{12,}'(?!\w)")
 _END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\betc)[.!?]+(?=\s|$)|[。！？]+")
@@ -55,8 +56,10 @@ def sentences_of(prompt: str) -> list[Sentence]:
 def _typed_lines(prompt: str) -> Iterator[str]:
     lines = _DELIMITED.sub("\n> \n", prompt).splitlines()
     kept = []
+    in_output = False
     for number, line in enumerate(lines):
-        if len(line) > 10 * LONGEST_SENTENCE or _NOT_TYPED.search(line):
+        in_output = bool(line.strip()) and (in_output or line.startswith(_OPENS_OUTPUT))
+        if in_output or len(line) > 10 * LONGEST_SENTENCE or _NOT_TYPED.search(line):
             kept.append("")
         elif (paste := _ANNOUNCES_PASTE.search(line)) and _is_unmarked(paste, lines[number + 1 : number + 5]):
             kept.append(line[: paste.end()])  # nothing shows where such a paste ends

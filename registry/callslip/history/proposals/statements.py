@@ -17,12 +17,17 @@ from callslip.history.proposals.cues import (
     language,
 )
 from callslip.history.proposals.prose import Sentence, sentences_of
+from callslip.history.proposals.wording import leaning
 from callslip.index.ranking.terms import is_cjk, terms_of
 
 _SHORT_PROMPT, _LONG_PROMPT = 3, 8  # in sentences
+_DOUBT = 2  # the further weight that a sentence needs in a prompt that is about something else
 _MOST_SENTENCES = 200
 _CLAUSE_END = re.compile(r"[,;，；] ?| and (?=from|always|never|remember|in future|going)")
 _ABOUT_ME = re.compile(r"(?i)\b(?:im?|my)\b(?! (?:want|need|care))|(?<!帮)我(?!们)")
+_DECLARATIVE = re.compile(
+    r"(?i)(?:remember )?(?:that )?(?:the|our|we|were|this|there|theres)\b|.*(?:\b(?:is|are|has|have)\b|我们|环境|[是有])"
+)
 _EMPTY_WORDS = frozenset(
     terms_of("always never ever remember way time thing told keep like every rule mind 记住 以后")
 )
@@ -35,15 +40,16 @@ class Statement(NamedTuple):
     quote: str
 
 
-class _Judged(NamedTuple):
+class Judged(NamedTuple):
     sentence: Sentence
     language: Language
     plain: str
     cues: list[Cue]  # the weightiest first
+    leaning: float
 
     @property
-    def score(self) -> int:
-        return sum(cue.weight for cue in self.cues)
+    def score(self) -> float:
+        return self.leaning + sum(cue.weight for cue in self.cues)
 
     @property
     def best(self) -> int:
@@ -59,15 +65,15 @@ class _Judged(NamedTuple):
 
 
 def statements_in(prompt: str) -> list[Statement]:
-    judged = _with_lead_ins([_judge(sentence) for sentence in sentences_of(prompt)[:_MOST_SENTENCES]])
+    judged = _with_lead_ins([judge(sentence) for sentence in sentences_of(prompt)[:_MOST_SENTENCES]])
     # Beside a request for work, and more so in a long brief, a bare "don't use X" is about that work.
     has_task = any(cue.signal == TASK for one in judged if one.score < ENOUGH for cue in one.cues)
     is_brief = len(judged) > (_SHORT_PROMPT if has_task else _LONG_PROMPT)
-    least = STRONG if is_brief else FAIR if has_task or len(judged) > _SHORT_PROMPT else 0
+    enough = ENOUGH + _DOUBT * (has_task or len(judged) > _SHORT_PROMPT)
     is_rebuke = bool(judged and judged[0].language.rebuke.match(judged[0].plain))
-    groups: list[list[_Judged]] = []
+    groups: list[list[Judged]] = []
     for before, one in zip([None, *judged], judged, strict=False):
-        lasts = one.score >= ENOUGH and one.best >= least and bool(one.subject)
+        lasts = one.score >= enough and (one.best >= STRONG or not is_brief) and bool(one.subject)
         if (
             groups
             and groups[-1][-1] is before
@@ -80,16 +86,16 @@ def statements_in(prompt: str) -> list[Statement]:
     return [_statement(group, is_rebuke) for group in groups]
 
 
-def _judge(sentence: Sentence) -> _Judged:
+def judge(sentence: Sentence) -> Judged:
     plain = unicodedata.normalize("NFKC", sentence.bare).replace("'", "").replace("’", "").replace("**", "")
     is_chinese = not plain.isascii() and 15 * sum(map(is_cjk, plain)) > len(plain)
     spoken = language("chinese" if is_chinese else "english")
     plain = " ".join(plain.translate(spoken.spelling).split()).rstrip("。")
     cues = sorted((cue for cue in spoken.cues if cue.pattern.search(plain)), key=lambda cue: -cue.weight)
-    return _Judged(sentence, spoken, plain, cues)
+    return Judged(sentence, spoken, plain, cues, leaning(plain))
 
 
-def _with_lead_ins(judged: list[_Judged]) -> list[_Judged]:
+def _with_lead_ins(judged: list[Judged]) -> list[Judged]:
     """A sentence such as "Remember this:" says nothing itself, and lends its cue to what it points at."""
     for place, one in enumerate(judged):
         is_heading = one.plain.endswith(":")
@@ -100,11 +106,11 @@ def _with_lead_ins(judged: list[_Judged]) -> list[_Judged]:
             targets.append(targets[-1] + 1)
         for target in targets if place or len(judged) > 1 else ():
             judged[target] = judged[target]._replace(cues=[one.cues[0], *judged[target].cues])
-        judged[place] = one._replace(cues=[])
+        judged[place] = one._replace(cues=[], leaning=0.0)
     return judged
 
 
-def _continues(first: _Judged, second: _Judged, lasts: bool) -> bool:
+def _continues(first: Judged, second: Judged, lasts: bool) -> bool:
     """Whether the next sentence gives the first one's reason, or the rest of the same rule."""
     if first.sentence.line != second.sentence.line or any(cue.signal == TASK for cue in second.cues):
         return False
@@ -116,12 +122,12 @@ def _continues(first: _Judged, second: _Judged, lasts: bool) -> bool:
     )
 
 
-def _statement(group: list[_Judged], is_rebuke: bool) -> Statement:
+def _statement(group: list[Judged], is_rebuke: bool) -> Statement:
     first = group[0]
     cues = [cue for cue in first.cues if cue.weight > 0]
     types = [cue.type for cue in cues if cue.type]
     type = "reference" if "reference" in types else types[0] if types else _type_by_subject(first.plain)
-    signal = next((cue.signal for cue in cues if cue.signal), PREFERENCE)
+    signal = next((cue.signal for cue in cues if cue.signal), PREFERENCE if type == "feedback" else FACT)
     if is_rebuke and signal in (PREFERENCE, FACT) and type in ("feedback", "project"):
         type, signal = "feedback", CORRECTION
     space = first.language.space
@@ -132,12 +138,12 @@ def _statement(group: list[_Judged], is_rebuke: bool) -> Statement:
     return Statement(type, signal, description, space.join(one.sentence.text for one in group))
 
 
-def _without_task(one: _Judged) -> str:
+def _without_task(one: Judged) -> str:
     """Of "Fix the test, and from now on run the linter", the second half."""
     text = one.sentence.text
     if any(cue.signal == TASK for cue in one.cues):
         for end in reversed(list(_CLAUSE_END.finditer(text))):
-            rest = _judge(one.sentence._replace(text=text[end.end() :], bare=text[end.end() :]))
+            rest = judge(one.sentence._replace(text=text[end.end() :], bare=text[end.end() :]))
             if rest.best >= one.best and rest.subject:
                 return rest.core
     return one.core
@@ -150,4 +156,4 @@ def _opens_plainly(description: str) -> bool:
 
 
 def _type_by_subject(plain: str) -> str:
-    return "user" if _ABOUT_ME.search(plain) else "project"
+    return "user" if _ABOUT_ME.search(plain) else "project" if _DECLARATIVE.match(plain) else "feedback"
