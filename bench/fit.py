@@ -104,9 +104,8 @@ def outcome_of(trial: Trial, score: Weights) -> Outcome:
     inputs = gates.inputs(
         trial.signals[first], scores[first], scores[order[1]] if order[1:] else 0, trial.size
     )
-    offered = any(
-        trial.names[at] in prompt.relevant and scores[first] - scores[at] <= gates.CLOSE for at in order
-    )
+    close = [first, *(at for at in order[1:] if gates.is_close(scores[first], scores[at]))]
+    offered = any(trial.names[at] in prompt.relevant for at in close)
     return Outcome(
         trial, inputs, trial.names[first] in prompt.relevant, offered, trial.names[first] in prompt.forbidden
     )

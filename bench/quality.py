@@ -27,7 +27,7 @@ class Answer:
 
 def write_entries(suite: Suite, folder: Path) -> None:
     for entry in suite.entries:
-        keys = {key: entry[key] for key in ("name", "description", "type") if key in entry}
+        keys: dict[str, str] = {key: entry[key] for key in ("name", "description", "type") if key in entry}
         if "date" in entry:
             keys["created"] = entry["date"]
         path = folder / (f"{entry['name']}/SKILL.md" if suite.kind == "skill" else f"{entry['name']}.md")

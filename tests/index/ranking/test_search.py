@@ -10,6 +10,11 @@ def test_an_unrelated_query_finds_nothing(skills, memories):
     assert memories.search("giraffe xylophone") == memories.search("the") == []
 
 
+def test_a_loose_topic_does_not_pad_the_results(index):
+    index.add("skill", {"writing": "Use when a task is done and worth writing down."})
+    assert index.search("kafka") == []
+
+
 def test_meaning_alone_can_find_an_entry(memories):
     memories.add("memory", {"car": "The car is parked in the garage"})
     assert memories.search("automobile") == ["car"]

@@ -62,6 +62,11 @@ def load_margin(gate: Mapping[str, float], figures: Mapping[str, float]) -> floa
     return min(margin, -1.0) if figures["lead"] < math.log1p(_NEAR_TIE) else margin
 
 
+def is_close(first: float, other: float) -> bool:
+    """Whether a score is near enough to the first, and high enough, to be offered beside it."""
+    return other >= max(first - CLOSE, _UNOPPOSED)
+
+
 def judge(model: Model, shelf: str, ranked: Sequence[Candidate], size: int) -> Iterator[tuple[str, str]]:
     """The verdict on each candidate, best first, and the reason for it. A gate opens at zero."""
     if not ranked:
@@ -82,12 +87,12 @@ def judge(model: Model, shelf: str, ranked: Sequence[Candidate], size: int) -> I
             yield "", f"{behind}, which is itself too weak"
         elif place > OFFERED:
             yield "", f"ranked {place}, and only {OFFERED} are offered"
-        elif first.score - other.score <= CLOSE:
-            yield "hint", f"a close alternative ({behind}; up to {CLOSE} is offered)"
+        elif is_close(first.score, other.score):
+            yield "hint", f"a close alternative ({behind})"
         elif _answers_another_part(model, other, first, size):
             yield "hint", f"a fair match for other words of the prompt ({behind})"
         else:
-            yield "", f"{behind}, where up to {CLOSE} is offered"
+            yield "", f"too weak an alternative ({behind})"
 
 
 def _answers_another_part(model: Model, other: Candidate, first: Candidate, size: int) -> bool:

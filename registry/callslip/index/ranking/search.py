@@ -54,11 +54,7 @@ def best_passage(lines: list[tuple[int, str]], text: str) -> tuple[int, str]:
 
 def _search_shelf(shelf: Shelf, query: Query, boosts: Mapping[int, float], count: int) -> list[Candidate]:
     candidates = Scorer(shelf, query).candidates(boosts, count, scan=limits.ENTRIES)
-    found = [
-        each
-        for each in candidates
-        if each.words or each.signals["topics"] or each.signals["meaning"] >= RELATED
-    ]
+    found = list(filter(_is_related, candidates))
     if not found:
         return []
     for candidate in found:
@@ -71,6 +67,12 @@ def _search_shelf(shelf: Shelf, query: Query, boosts: Mapping[int, float], count
     for candidate in found:
         candidate.score *= scale * boosts.get(candidate.id, 1) * standing(candidate)
     return found
+
+
+def _is_related(candidate: Candidate) -> bool:
+    """A shared word is enough. A shared topic is a loose tie, so the vectors must bear it out."""
+    needed = RELATED / 2 if candidate.signals["topics"] else RELATED
+    return bool(candidate.words) or candidate.signals["meaning"] >= needed
 
 
 def _score(shelf: str, query: Query, candidate: Candidate) -> float:
