@@ -81,7 +81,8 @@ def _lay_out(corpus: Path, target: Path) -> list[Path]:
         # Translations and other hosts' versions repeat names, and are never loaded together.
         apart = [p for p in file.parents if p.name.endswith("skills") and _is_variant(p.relative_to(corpus))]
         start = apart[-1] if apart else source
-        places[start].append((file, Path(".claude/skills", file.relative_to(start))))
+        outermost = [folder for folder in file.parents if (folder / "SKILL.md").exists()][-1]
+        places[start].append((file, Path(".claude/skills", file.relative_to(outermost.parent))))
     for file in sorted(corpus.glob("rules/**/*.md*")):
         source = corpus / "rules" / file.relative_to(corpus).parts[1]
         if not file.name.upper().startswith(("LICENSE", "NOTICE")):
@@ -93,6 +94,7 @@ def _lay_out(corpus: Path, target: Path) -> list[Path]:
         projects.append(target / "-".join(start.relative_to(corpus).parts))
         for file, place in files:
             (projects[-1] / place).parent.mkdir(parents=True, exist_ok=True)
+            assert not (projects[-1] / place).exists(), f"two files of the corpus would be {place}"
             shutil.copy(file, projects[-1] / place)
     return projects
 

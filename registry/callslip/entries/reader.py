@@ -55,10 +55,10 @@ def read_entry(path: str, form: str, data: bytes | None = None) -> tuple[Entry |
         _report_faults(keys)
         _read_name(entry, keys, form)
         _read_keys(entry, keys, body)
-    return entry, _first_problems(keys.problems)
+    return entry, first_problems(keys.problems)
 
 
-def _first_problems(problems: list[Problem]) -> list[Problem]:
+def first_problems(problems: list[Problem]) -> list[Problem]:
     """By line. Of a flood, the errors and the earliest warnings stay, and the rest are counted."""
     problems.sort(key=lambda problem: (problem.severity != "error", problem.line))
     shown, rest = problems[:_MOST_PROBLEMS], problems[_MOST_PROBLEMS:]

@@ -73,6 +73,28 @@ def test_removing_a_resource_or_an_import_is_an_error(project, root, staged):
     assert staged() == ["release:6 error missing-resource", "CLAUDE.md:1 error missing-import"]
 
 
+def test_symbolic_links_that_the_commit_leaves_dangling(project, root, staged):
+    skill = add_skill(root, "release", ABOUT)
+    (links := project / ".claude/skills").mkdir(parents=True)
+    (links / "release").symlink_to("../../.agents/skills/release")
+    (links / "old").symlink_to("nowhere")
+    commit_all(project)
+    skill.unlink()
+    write(project / ".gitignore", "node_modules\n")
+    (links / "installed").symlink_to("../../node_modules/skill")
+    (links / "typo").symlink_to("../../library/skill")
+    (project / "unrelated").symlink_to("nowhere")
+    assert staged() == ["release:1 error broken-symlink", "typo:1 error broken-symlink"]
+
+
+def test_a_skill_that_no_host_would_find(root, staged, found):
+    text = add_skill(root, "release", ABOUT).read_text()
+    for name in ("flat.md", "other/README.md", "release/notes.md"):
+        write(root / "skills" / name, text)
+    write(root / "skills/INDEX.md", "# Our skills")
+    assert staged() == found() == ["flat.md:1 warning not-an-entry", "README.md:1 warning not-an-entry"]
+
+
 def test_a_new_file_is_blamed_for_a_clash_with_an_old_one(project, root, staged):
     add_memory(root, "a", "Apples", supersedes="b")
     commit_all(project)

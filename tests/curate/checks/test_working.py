@@ -192,6 +192,14 @@ def test_a_skill_that_is_linked_into_two_hosts_is_judged_once(project, root, fou
     assert found() == found(".claude/skills/release/SKILL.md") == ["release:6 warning broken-link"]
 
 
+def test_a_flood_is_counted_and_keeps_its_errors(root, found):
+    links = "".join(f"[a](file-{number}.md) [[entry-{number}]]\n" for number in range(5_000))
+    add_skill(root, "release", ABOUT, f"{links}{TOKEN}\n<<<<<<< ours\n" + "=======\n" * 50_000)
+    findings = found()
+    assert len(findings) == 21
+    assert {"release:5006 error secret", "release:15 warning too-many-problems"} < set(findings)
+
+
 def test_the_command(project, root):
     path = add_memory(root, "a,b", "Apples", "[[100%]]")
     assert callslip("check").stdout.startswith(".agents/memory/a,b.md:7: warning: [[100%]] names no entry")

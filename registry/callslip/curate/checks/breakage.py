@@ -32,20 +32,22 @@ class Breakage:
                     yield from self._resources(entry)
 
     def _links(self, entry: Entry) -> Iterator[Problem]:
-        for target in entry.links:
-            if not leads_somewhere(self.survey, target) and self._is_new(entry, target):
-                message = (
-                    f"this commit breaks [[{target}]]; keep that entry, or change the link "
-                    "(`callslip rename` and `callslip merge` do that for you)"
-                )
-                line = link_lines(self.survey, entry).get(target, 1)
-                yield Problem(entry.path, line, "broken-link", ERROR, message)
+        dangling = [target for target in entry.links if not leads_somewhere(self.survey, target)]
+        broken = [target for target in dangling if self._is_new(entry, target)]
+        lines = link_lines(self.survey, entry) if broken else {}
+        for target in broken:
+            message = (
+                f"this commit breaks [[{target}]]; keep that entry, or change the link "
+                "(`callslip rename` and `callslip merge` do that for you)"
+            )
+            yield Problem(entry.path, lines.get(target, 1), "broken-link", ERROR, message)
 
     def _is_new(self, entry: Entry, target: str) -> bool:
         """In a merge, a link that already dangled on one side is an old fault."""
-        dangling = [old for old in self.before() if not leads_somewhere(old, target)]
-        was_broken = any(target in old.by_path.get(entry.path, Entry()).links for old in dangling)
-        return len(dangling) < len(self.before()) and not was_broken
+        lacking = [old for old in self.before() if not leads_somewhere(old, target)]
+        if len(lacking) == len(self.before()):
+            return False
+        return not any(target in old.by_path.get(entry.path, Entry()).links for old in lacking)
 
     def _imports(self, entry: Entry) -> Iterator[Problem]:
         for written in entry.imports:

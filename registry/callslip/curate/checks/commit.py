@@ -76,6 +76,14 @@ class GitTree(Tree):
                 return None
         return None
 
+    def links(self) -> list[str]:
+        """The paths of the symbolic links and submodules."""
+        return [os.path.join(self.top, *name.split("/")) for name in self._special]
+
+    def exits(self) -> list[str]:
+        """Those of them that lead to files outside this tree."""
+        return [path for path in self.links() if self.resolve(path) is None]
+
     def fetch(self, ids: Iterable[str]) -> None:
         """Read many blobs with one process."""
         wanted = [id for id in dict.fromkeys(ids) if id not in self._contents]

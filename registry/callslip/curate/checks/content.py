@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import islice
 
 from callslip.curate.checks.codes import error, warning
 from callslip.curate.checks.survey import Document
@@ -11,15 +10,14 @@ from callslip.curate.guards.secrets import find_secrets
 from callslip.entries.code_blocks import code_blocks, inside
 from callslip.entries.model import Problem
 
-_CONFLICT = re.compile(r"^<{7} .*\n(?:(?!<{7} ).*\n)*?={7}\r?\n(?:(?!<{7} ).*\n)*?>{7} ", re.MULTILINE)
-_MOST_OF_A_KIND = 20
+_MARKER = re.compile(r"^(?:<{7} |={7}\r?$|>{7} )", re.MULTILINE)
 
 
 def check_safety(path: str, text: str) -> Iterator[Problem]:
-    for secret in islice(find_secrets(text), _MOST_OF_A_KIND):
+    for secret in find_secrets(text):
         message = f"this looks like a secret ({secret.kind}); remove it, and revoke it if it was ever shared"
         yield error(path, secret.line, "secret", message)
-    for hidden in islice(find_hidden(text), _MOST_OF_A_KIND):
+    for hidden in find_hidden(text):
         message = f"an agent reads this character, and a person cannot see it: {hidden.kind}; remove it"
         yield error(path, hidden.line, "hidden-character", message)
 
@@ -39,6 +37,8 @@ def check_body(document: Document) -> Iterator[Problem]:
 
 def conflict_line(text: str) -> int:
     """Where the first conflict outside code begins, or 0. In code it is an example."""
-    starts = [found.start() for found in _CONFLICT.finditer(text)] if "<<<<<<< " in text else []
+    markers = list(_MARKER.finditer(text)) if "<<<<<<< " in text else []
+    signs = "".join(marker[0][0] for marker in markers)
+    starts = [markers[found.start()].start() for found in re.finditer("<=+>", signs)]
     code = code_blocks(text, starts) if starts else []
     return next((text.count("\n", 0, start) + 1 for start in starts if not inside(code, start)), 0)

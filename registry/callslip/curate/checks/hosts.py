@@ -22,7 +22,7 @@ def check_for_hosts(survey: Survey, entry: Entry) -> Iterator[Problem]:
         if host.name in entry.readers:
             yield from _cuts(document, host)
             yield from _ignored_keys(document, host, asked=bool(survey.hosts))
-        elif _reads_folder(host, entry) and (cause := _why_unseen(entry, host)):
+        elif _reads_folder(host, entry) and (cause := _why_unseen(survey, entry, host)):
             yield warning(entry.path, 1, "host-ignores", f"{host.name} does not find this file: {cause}")
 
 
@@ -73,10 +73,13 @@ def _reads_folder(host: Host, entry: Entry) -> bool:
     )
 
 
-def _why_unseen(entry: Entry, host: Host) -> str:
+def _why_unseen(survey: Survey, entry: Entry, host: Host) -> str:
     """Nothing where reading has already said why: a wrong file name, or no description."""
     if entry.form == "rule":
         return f"it reads only {host.rule_suffix} files here; rename it"
-    if os.path.relpath(entry.path, entry.folder).count(os.sep) > 1 and not host.finds_skill_categories:
+    first, *rest = os.path.relpath(entry.path, entry.folder).split(os.sep)
+    # A skill inside another is a part of it, to which the outer one points.
+    is_part = os.path.join(entry.folder, first, "SKILL.md") in survey.by_path
+    if rest[1:] and not is_part and not host.finds_skill_categories:
         return "it looks only one folder deep; move the skill up, or connect that host"
     return ""

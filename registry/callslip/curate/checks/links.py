@@ -81,13 +81,19 @@ def _memories(survey: Survey, name: str) -> list[Entry]:
     return survey.named(f"memory:{split_kind(name)[1]}")
 
 
+def _replaced(survey: Survey, new: Entry, name: str) -> list[Entry]:
+    """A memory that gives its own name means a namesake in another scope, if there is one."""
+    found = _memories(survey, name)
+    return [old for old in found if old is not new] or found
+
+
 def _way_back(survey: Survey, start: Entry) -> list[Entry]:
     """The memories through which `supersedes` leads from `start` to itself, if it does."""
     reached_from: dict[Entry, Entry] = {}
     waiting = [start]
     while waiting and start not in reached_from:
         new = waiting.pop()
-        for old in (old for name in new.supersedes for old in _memories(survey, name)):
+        for old in (old for name in new.supersedes for old in _replaced(survey, new, name)):
             if old not in reached_from and old.status in ("active", "superseded"):
                 reached_from[old] = new
                 waiting.append(old)

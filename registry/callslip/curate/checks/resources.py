@@ -3,6 +3,8 @@
 import os
 import re
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -16,12 +18,13 @@ MARKDOWN_LINK = re.compile(r"\]\((?:<([^<>\n]{1,300})>|([^\s()<>]{1,300}))(?: +\
 _OWN_FOLDER = r"\$\{?CLAUDE_SKILL_DIR\}?/|\{baseDir\}/"
 _MENTION = re.compile(
     rf"(?:(?<![\w/.~$}}>@-])(?:\./)?(?=(?:references?|scripts|assets|templates|examples)/)|({_OWN_FOLDER}))"
-    r"((?:[\w.-]+/)*[\w.-]*\w\.[A-Za-z]\w{0,5})(?![\w/*{<\[-]|\.\w)"
+    r"((?:[\w.-]{1,100}+/){0,12}[\w.-]{0,100}\w\.[A-Za-z]\w{0,5})(?![\w/*{<\[-]|\.\w)"
 )
 _MENTION_SIGNS = ("reference", "scripts/", "assets/", "templates/", "examples/", "SKILL_DIR", "{baseDir}")
 _NOT_A_FILE = re.compile(r"^[\w+.-]+:|^[/~#@]|^www\.|[{}$*\[\]|\\…]|\.\.\.|path/to/")
 _FILE_LIKE = re.compile(r"\.[A-Za-z]\w{0,7}$|/$")
 _EXAMPLE = re.compile(r"(?i)\be\.g\.|\bexamples?\b(?!/)[^\n]{0,3}:|\bfor example\b|\bsuch as\b|例如")
+_MOST_REFERENCES = 1_000  # of each form, in one file
 
 
 class Reference(NamedTuple):
@@ -33,11 +36,12 @@ class Reference(NamedTuple):
 
 def check_resources(survey: Survey, entry: Entry) -> Iterator[Problem]:
     exists, folder = survey.tree.exists, os.path.dirname(entry.path)
+    files_by_name = cache(partial(_files_by_name, survey, folder))
     for reference in references(survey.document(entry)):
         if exists(reference.path) or exists(os.path.normpath(os.path.join(entry.base, reference.written))):
             continue
         if reference.is_sure or exists(os.path.join(folder, reference.written.partition("/")[0])):
-            advice = _suggestion(survey, folder, reference.written) or "; add it, or correct the path"
+            advice = _suggestion(files_by_name(), reference.written) or "; add it, or correct the path"
             message = f"{reference.written} is not in the skill's folder{advice}"
             yield warning(entry.path, reference.line, "missing-resource", message)
 
@@ -48,7 +52,7 @@ def references(document: Document) -> list[Reference]:
         return []
     folder = os.path.dirname(document.path)
     found: dict[str, Reference] = {}
-    for written, offset, is_sure in (*_linked(document), *_mentioned(document)):
+    for written, offset, is_sure in (*_linked(document), *islice(_mentioned(document), _MOST_REFERENCES)):
         path = os.path.normpath(os.path.join(folder, written))
         if not os.path.islink(folder) or is_inside(path, folder):
             found.setdefault(path, Reference(written, path, document.line_at(offset), is_sure))
@@ -64,7 +68,7 @@ def link_target(link: re.Match[str]) -> str:
 
 def _linked(document: Document) -> Iterator[tuple[str, int, bool]]:
     text = document.text
-    links = [link for link in _visible(document, MARKDOWN_LINK) if link_target(link)]
+    links = list(islice(filter(link_target, _visible(document, MARKDOWN_LINK)), _MOST_REFERENCES))
     code = code_blocks(text, [link.start() for link in links]) if links else []
     for link in links:
         in_code_span = _line_before(text, link.start()).count("`") % 2
@@ -88,10 +92,13 @@ def _line_before(text: str, offset: int) -> str:
     return text[max(offset - 1000, 0) : offset].rpartition("\n")[2]
 
 
-def _suggestion(survey: Survey, folder: str, written: str) -> str:
+def _files_by_name(survey: Survey, folder: str) -> dict[str, str]:
+    files = {path[len(folder) + 1 :].replace(os.sep, "/") for path in survey.tree.below(folder)}
+    return {os.path.basename(file): file for file in sorted(files - {"SKILL.md"})}
+
+
+def _suggestion(files_by_name: dict[str, str], written: str) -> str:
     from callslip.spelling import nearest
 
-    files = {os.path.relpath(path, folder).replace(os.sep, "/") for path in survey.tree.below(folder)}
-    by_name = {os.path.basename(file): file for file in sorted(files - {"SKILL.md"})}
-    found = nearest(os.path.basename(written), by_name, limit=1)
-    return f"; did you mean {by_name[found[0]]}?" if found else ""
+    found = nearest(os.path.basename(written), files_by_name, limit=1)
+    return f"; did you mean {files_by_name[found[0]]}?" if found else ""

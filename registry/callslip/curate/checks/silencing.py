@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from itertools import groupby
 
 from callslip.curate.checks.codes import CODES, warning
 from callslip.curate.checks.survey import Survey
@@ -10,6 +11,7 @@ from callslip.entries.frontmatter import parse
 from callslip.entries.globs import GlobError, compile_globs, matches
 from callslip.entries.keys import as_list
 from callslip.entries.model import Problem
+from callslip.entries.reader import first_problems
 
 KEY = "check-ignore"
 
@@ -19,16 +21,17 @@ _ONLY_BY_CONFIG = "hidden-character"
 
 
 def unsilenced(survey: Survey, problems: Iterable[Problem]) -> list[Problem]:
-    """What is left, in order. The first of two findings that say the same of one line stands for both."""
+    """What is left, by path and line."""
     own_codes = cache(partial(_own_codes, survey))
-    distinct: dict[tuple[str, int, str, str], Problem] = {}
-    for problem in problems:
-        distinct.setdefault((problem.path, problem.line, problem.code, problem.message), problem)
-    return [
+    distinct = {(problem.path, problem.line, problem.code, problem.message): problem for problem in problems}
+    kept = [
         problem
         for _, problem in sorted(distinct.items())
         if not any(_covers(survey, rule, problem) for rule in survey.config.ignored_checks)
         and (problem.code == _ONLY_BY_CONFIG or problem.code not in own_codes(problem.path))
+    ]
+    return [
+        problem for _, group in groupby(kept, lambda p: p.path) for problem in first_problems(list(group))
     ]
 
 

@@ -11,13 +11,16 @@ from callslip.config.load import config_files, from_disk, load_config
 from callslip.curate.checks import indexes
 from callslip.curate.checks.blob_cache import BlobCache
 from callslip.curate.checks.breakage import Breakage
+from callslip.curate.checks.codes import error
 from callslip.curate.checks.commit import Commit, GitTree
 from callslip.curate.checks.content import check_safety
 from callslip.curate.checks.silencing import check_config_codes, unsilenced
 from callslip.curate.checks.staged_entries import TreeEntries
+from callslip.curate.checks.strays import check_strays
 from callslip.curate.checks.survey import Survey
 from callslip.entries.model import Entry, Problem
 from callslip.folders import is_inside, shipped
+from callslip.git import is_ignored
 from callslip.project import Project, ancestors
 
 
@@ -79,6 +82,8 @@ class _StagedCheck:
             yield from check_entry(survey, entry, self.found.problems(entry.path))
         for path in filter(touches, self.found.lost):
             yield from self.found.problems(path)
+        yield from check_strays(survey, touches)
+        yield from self._dangling_links()
         for path in self._changed_reading_matter():
             yield from check_safety(path, survey.tree.text(path))
         yield from (p for p in (*self.config_problems, *check_config_codes(survey)) if touches(p.path))
@@ -86,8 +91,22 @@ class _StagedCheck:
             yield from indexes.check_hand_index(survey, path, host) if touches(path) else ()
         root = self.commit.tree.resolve(survey.config.root)
         if root is not None and any(is_inside(f"/{name}", f"/{root}") for name in self.commit.changed):
-            yield from indexes.check_root_files(survey)
             yield from indexes.check_merge_rules(survey)
+            # The catalog may list entries from a submodule, or from beyond a link, which git cannot show.
+            if not any(is_inside(path, survey.config.root) for path in self.commit.tree.exits()):
+                yield from indexes.check_root_files(survey)
+
+    def _dangling_links(self) -> Iterator[Problem]:
+        """Those that the commit adds or breaks. One may lead into an ignored folder, such as node_modules."""
+        tree = self.commit.tree
+        for path in tree.links():
+            if (target := tree.resolve(path)) is None or tree.exists(path):
+                continue
+            was_read = any(is_inside(e.path, path) for old in self._before for e in old.entries)
+            is_added = self.commit.touches(path) and any(is_inside(path, f) for f in self.found.folders)
+            if (was_read or is_added) and not is_ignored(tree.top, target):
+                message = f"this link leads to {target}, which the commit does not hold; mend or delete it"
+                yield error(path, 1, "broken-symlink", message)
 
     def _changed_reading_matter(self) -> Iterator[str]:
         tree = self.commit.tree

@@ -48,6 +48,7 @@ class TreeEntries:
         self.project, self.tree, self._cache = project, tree, cache
         self.entries: list[Entry] = []
         self.lost: list[str] = []
+        self.folders: list[str] = []  # those that entries are read from
         self._source_of: dict[str, Source] = {}
         packages, probe = self._packages(), _TreeProbe(tree, project.top)
         layouts = (Layout(project, config, agent, probe) for agent in agents)
@@ -75,6 +76,7 @@ class TreeEntries:
     def _add(self, sources: Iterable[Source]) -> None:
         wanted = []
         for source in sources:
+            self.folders += [source.path] if source.form != "instructions" else []
             definition = zlib.crc32(ascii(tuple(source)).encode())
             for path in self._files(source):
                 if path not in self._source_of and (blob := self.tree.blob(path)):

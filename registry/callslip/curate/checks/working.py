@@ -12,6 +12,7 @@ from callslip.curate.checks.entry import check_entry, reading_matter
 from callslip.curate.checks.loose import loose_entries
 from callslip.curate.checks.repeats import check_repeats
 from callslip.curate.checks.silencing import check_config_codes, unsilenced
+from callslip.curate.checks.strays import check_strays
 from callslip.curate.checks.survey import Survey
 from callslip.curate.checks.trees import DiskTree
 from callslip.curate.operations.draft import why_read_only
@@ -71,6 +72,7 @@ class _Check:
         for path, problems in self.from_reading.items():
             yield from () if path in survey.by_path else problems
         yield from check_repeats(survey, {entry.path for entry in judged} - read_only)
+        yield from check_strays(survey, self._is_asked)
         yield from check_config_codes(survey)
         for path, host in indexes.hand_indexes(survey).items():
             yield from indexes.check_hand_index(survey, path, host) if self._is_asked(path) else ()
