@@ -2,7 +2,7 @@ import pytest
 
 from callslip import Registry
 from callslip.hosts.settings import read_settings
-from tests.support import add_skill, write
+from tests.support import add_skill, commit_all, make_repository, write
 
 
 def connect(host, mode="private", lean=True, cwd=None):
@@ -57,3 +57,13 @@ def test_lean_is_undone_after_the_checkout_has_moved(project):
     moved = project.rename(project.with_name("moved"))
     Registry.open(moved).wiring.disconnect(["gemini"])
     assert not (moved / ".gemini").exists()
+
+
+def test_a_project_that_loses_its_user_level_wiring_gets_its_list_back(project, home):
+    add_skill(project / ".agents", "release", "Cut a release")
+    write(project / ".codex/config.toml", "")
+    commit_all(project)
+    connect("codex")
+    assert "skills" in read_settings(str(home / ".codex/config.toml"))
+    Registry.open(make_repository(home.parent / "other")).wiring.disconnect(["codex"], ("user",))
+    assert not (home / ".codex/config.toml").exists()

@@ -27,7 +27,7 @@ def library(project):
     add_rule(root, "brief", "MK_always")
     add_rule(root, "python", "MK_path_rule", paths=["src/**/*.py"])
     add_rule(root, "styles", "MK_uncalled_rule", paths=["*.css"])
-    for name in ("src/a.py", "src/b.py", "notes.txt"):
+    for name in ("src/a.py", "src/b.py", "notes.txt", "README"):
         write(project / name, "x = 1\n")
     commit_all(project)
     return project

@@ -1,4 +1,8 @@
-"""The replies of the four model APIs. A step is text, or a call: {"tool", "input", "namespace", "tokens"}."""
+"""The replies of the four model APIs.
+
+A step has "text", or a "tool" with its "input" (for Codex also "raw" input, or a "namespace").
+"tokens" is the size of the context that the reply reports.
+"""
 
 import json
 import uuid
@@ -32,7 +36,14 @@ def _anthropic(step, tokens, unique):
 
 
 def _responses(step, tokens, unique):
-    if "tool" in step:
+    if "raw" in step:
+        item = {
+            "type": "custom_tool_call",
+            "call_id": f"call_{unique}",
+            "name": step["tool"],
+            "input": step["raw"],
+        }
+    elif "tool" in step:
         item = {"type": "function_call", "call_id": f"call_{unique}", "name": step["tool"]}
         item["arguments"] = json.dumps(step["input"])
         item |= {"namespace": step["namespace"]} if "namespace" in step else {}

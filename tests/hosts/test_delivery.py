@@ -30,7 +30,7 @@ def test_what_was_in_use_is_there_once_after_compaction(client):
     write(client.project / "notes.txt", "filler " * 2_000)
     client.say("Ship it", client.read("src/a.py"), client.read("notes.txt"))
 
-    requests = client.say("Go on", *overflow(client), client.read("notes.txt"), resume=True)
+    requests = client.say("Go on", *overflow(client), client.read("README"), resume=True)
     assert "A summary." in requests[-1]
     assert markers(requests[-1]) == once("skill_body", "path_rule")
 
@@ -44,9 +44,7 @@ def test_a_subagent_has_a_context_of_its_own(client):
 
     requests = client.say("PARENT: ship it", *client.delegate("Check the code"), in_child)
     *_, child = (request for request in requests if "PARENT" not in request)
-    # Gemini CLI itself lists its skills twice to a subagent.
-    listed = {"skill_line": 2, "other_line": 2} if client.name == "gemini" else {}
-    assert markers(child) == once("path_rule") | listed
+    assert markers(child) == once("path_rule")
     assert markers(requests[-1]) == once("skill_body")
 
     *_, parent = client.say("Go on", client.read("src/a.py"), resume=True)

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from callslip.hosts.claude_code import memory_folder
-from tests.hosts.clients import ClaudeCode, Codex
+from tests.hosts.clients import ClaudeCode, Codex, OpenCode
 from tests.hosts.markers import markers, once, overflow
-from tests.support import add_memory, add_rule, add_skill, callslip, document, write
+from tests.support import add_memory, add_rule, add_skill, callslip, document, git, write
 
 pytestmark = pytest.mark.hosts
 
@@ -124,3 +124,58 @@ def test_claude_gets_the_opening_once_after_clear_and_after_a_fork(claude):
 def test_claude_is_served_in_a_subfolder(claude):
     *_, last = claude.say("Hello", claude.call("load", name="pottery"), cwd=claude.project / "src")
     assert markers(last) == once(*CLAUDES_OWN, "uncalled_skill")
+
+
+@pytest.mark.parametrize("count", [80, 100])
+def test_claude_has_each_description_on_either_side_of_its_lists_budget(home, library, count):
+    client = ClaudeCode(home, library)
+    for number in range(count):
+        add_skill(
+            library / ".claude", f"generated-skill-{number:05}", f"Topic{number:05}. " + "Some words. " * 19
+        )
+    callslip("connect", client.name)
+    [request] = client.say("Hello")
+    counts = {request.count(f"Topic{number:05}") for number in range(count)}
+    # Over its budget it keeps some descriptions and does not tell which, so all get a line from us.
+    assert counts == ({1} if count == 80 else {1, 2})
+
+
+def test_claude_has_each_memory_on_either_side_of_its_indexs_cut(claude):
+    memories = Path(memory_folder(str(claude.project), {}))
+    for number in range(230):
+        add_memory(memories.parent, f"fact-{number}", f"Fact{number:03}")
+    write(
+        memories / "MEMORY.md",
+        "".join(f"- [f](fact-{number}.md) — Fact{number:03}\n" for number in range(230)),
+    )
+    [request] = claude.say("Hello")
+    # Its warning about the cut quotes the first line that it left out.
+    assert {request.count(f"Fact{number:03}") for number in range(230) if number != 200} == {1}
+
+
+def test_claude_is_served_in_a_worktree(home, library):
+    git(library, "worktree", "add", "--quiet", second := home.parent / "second")
+    client = ClaudeCode(home, second)
+    callslip("connect", client.name, cwd=second)
+    *_, last = client.say("Hello", client.call("load", name="pottery"))
+    assert markers(last) == once("uncalled_skill")
+
+
+def test_a_codex_patch_brings_the_rule(home, library):
+    client = Codex(home, library)
+    callslip("connect", client.name)
+    patch = "*** Begin Patch\n*** Add File: src/new.py\n+x = 1\n*** End Patch"
+    *_, last = client.say("Hello", {"tool": "apply_patch", "raw": patch})
+    assert (library / "src/new.py").exists()
+    assert markers(last) == once("path_rule")
+
+
+def test_what_opencodes_compaction_spares_is_not_sent_again(home, library):
+    client = OpenCode(home, library)
+    write(library / "opencode.json", '{"compaction": {"tail_turns": 1, "preserve_recent_tokens": 8000}}')
+    callslip("connect", client.name)
+    client.say("Ship it")
+    *_, last = client.say("SPARED", client.read("src/a.py"), *overflow(client), resume=True)
+    assert "A summary." in last
+    assert "SPARED" in last
+    assert markers(last) == once("skill_body", "path_rule")

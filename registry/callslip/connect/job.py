@@ -38,6 +38,12 @@ class Job:
                 self._connect_private(role, piece)
 
     def disconnect(self, modes: tuple[str, ...]) -> None:
+        # Without our catalog, a list that stayed lean would leave the agent with no skills.
+        losing = {self.owner, *([USER] if USER in modes else [])}
+        if modes == (USER,):
+            losing.update(*(self.receipts.owners.get(piece.path, ()) for piece in self.pieces[USER].values()))
+        for owner in losing:
+            self.undo_lean(owner)
         for piece in self.pieces[USER].values():
             leaving = {self.owner} if PRIVATE in modes else set()
             self._release(piece, leaving | ({USER} if USER in modes else set()), modes == (USER,))
@@ -49,8 +55,13 @@ class Job:
     def is_lean(self) -> bool:
         return any(f"{owner} {self.host}" in self.receipts.lean for owner in (self.owner, USER))
 
-    def undo_lean(self, for_user: bool) -> None:
-        if receipt := self.receipts.lean.pop(f"{USER if for_user else self.owner} {self.host}", None):
+    def undo_lean(self, owner: str) -> None:
+        """Of another project's lean settings, only those in a user-level file are within reach."""
+        key = f"{owner} {self.host}"
+        if (receipt := self.receipts.lean.get(key)) and (
+            owner == self.owner or os.path.isabs(receipt["file"])
+        ):
+            del self.receipts.lean[key]
             path = self.receipts.path(receipt["file"])
             undo = partial(fragments.without, fragment=receipt["added"])
             self.editor.revert(path, undo, "the host's own skill list", self.pieces[USER]["main"].scaffold)

@@ -66,7 +66,8 @@ export const Callslip = async ({ directory }) => {
       const { compaction, survivors } = state
       state.opening ??= send("experimental.chat.system.transform", { sessionID }, { compaction, survivors })
       const text = await state.opening
-      if (text && !system.includes(text)) system.push(text)
+      if (!text) state.opening = undefined // the next request tries again
+      else if (!system.includes(text)) system.push(text)
     },
   }
 }

@@ -5,6 +5,7 @@ import hashlib
 import json
 import os
 import re
+from itertools import takewhile
 from typing import Any
 
 from callslip.connect.documents import Table
@@ -60,7 +61,7 @@ class Receipts:
     def keep_layout(self, path: str, undone: str, original: str) -> None:
         """Taking our settings out leaves `undone`, which may differ in a blank line or an empty table."""
         before, after = _words(undone), _words(original)
-        same = len(os.path.commonprefix([before, after]))
+        same = sum(takewhile(bool, map(str.__eq__, before, after)))  # difflib is slow on a large file
         steps = difflib.SequenceMatcher(None, before[same:], after[same:]).get_opcodes()
         repairs = [
             [same + start, same + end, after[same + low : same + high]]

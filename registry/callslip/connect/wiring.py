@@ -83,7 +83,7 @@ class Wiring:
         with _lock(report.dry_run):
             editor = Editor(self.project)
             job = Job(self.library, host, self.executable, editor, report.notes)
-            job.undo_lean(for_user=mode == USER)
+            job.undo_lean(USER if mode == USER else job.owner)
             if mode == PRIVATE and SHARED in self.status(host).modes:
                 report.notes.append("The team's wiring is in place, and serves you too.")
                 mode = SHARED
@@ -101,11 +101,7 @@ class Wiring:
             if host != "git" and (report.hosts == [host] or self.status(host).files):
                 report.notes.append(f"Take Callslip's settings out of {pasted.settings_file(host)} yourself.")
             return
-        job = Job(self.library, host, self.executable, editor, report.notes)
-        # Without our catalog, a list that stayed lean would leave the agent with no skills.
-        for for_user in (False, True) if USER in modes else (False,):
-            job.undo_lean(for_user)
-        job.disconnect(modes)
+        Job(self.library, host, self.executable, editor, report.notes).disconnect(modes)
 
     def _require_usable(self, hosts: list[str]) -> None:
         if self.project.root_only or self.library.agent:

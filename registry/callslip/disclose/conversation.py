@@ -151,10 +151,12 @@ class Conversation:
         with self.ledger as ledger:
             ledger.record(Sent("delegate", "delegate", agent, os.urandom(8).hex(), "mark"), "a subagent", 0)
 
-    def take_back(self) -> None:
+    def take_back(self, from_all: bool) -> None:
         self._refresh("delegate", ())
         with self.ledger as ledger:
-            ledger.retire("delegate")
+            at_work = ledger.retire("delegate")
+            for sent in () if from_all else at_work[1:]:
+                ledger.record(sent, "a subagent", 0)
 
     def has(self, entry: Entry, levels: frozenset[str] = IN_CONTEXT) -> bool:
         return bool(self.ledger.levels(entry.path, entry.version) & levels)

@@ -100,7 +100,7 @@ def _follow_subagents(event: Dialect, options: dict[str, str]) -> bool:
         elif (delegate := parent.delegate()) and event.moment == TOOL:
             (event.agent_id, event.agent), event.compaction = delegate, ""
         elif delegate:
-            parent.take_back()
+            parent.take_back(from_all=event.moment != RETURN)
     return event.moment not in (DELEGATE, RETURN)
 
 

@@ -34,5 +34,5 @@ def command(host: str, user: bool, shared: bool, lean: bool, dry_run: bool, as_j
         raise click.UsageError("--user and --shared exclude each other")
     mode = "user" if user else "shared" if shared else "private"
     report = open_registry().wiring.connect(host, mode, lean, dry_run)
-    whom = {"user": "all of your projects", "shared": "the team; commit these files", "private": "you"}[mode]
+    whom = {"user": "all of your projects", "shared": "the team, once you commit it", "private": "you"}[mode]
     print_report(report, f"Connected {host} for {whom}.", as_json)
