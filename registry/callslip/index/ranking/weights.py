@@ -15,11 +15,11 @@ MODELS: dict[str, dict[str, dict[str, float]]] = {
             "context": 2.19,
         },
         "hint": {
-            "score": 0.95,
-            "peak": 3.18,
-            "substance": 6.75,
+            "score": 0.96,
+            "peak": 3.16,
+            "substance": 6.74,
             "crowding": -0.27,
-            "bias": -14.84,
+            "bias": -14.9,
         },
         "load": {
             "score": 0.49,
@@ -38,9 +38,9 @@ MODELS: dict[str, dict[str, dict[str, float]]] = {
             "context": 0.55,
         },
         "hint": {
-            "score": 0.99,
-            "crowding": -0.24,
-            "bias": -5.33,
+            "score": 1.05,
+            "crowding": -0.25,
+            "bias": -5.66,
         },
         "load": {
             "score": 0.64,
@@ -57,10 +57,10 @@ MODELS: dict[str, dict[str, dict[str, float]]] = {
             "context": 4.15,
         },
         "hint": {
-            "score": 0.83,
-            "meaning": 7.35,
+            "score": 0.85,
+            "meaning": 7.39,
             "crowding": -0.11,
-            "bias": -5.78,
+            "bias": -5.92,
         },
         "load": {
             "score": 0.88,
