@@ -19,7 +19,7 @@ from callslip.history.proposals.wording import WEIGHTS, features
 
 Example = tuple[list[str], bool, float]  # features, whether it lasts, and how much it counts
 
-_PENALTY, _STEPS, _RATE, _MOMENTUM = 0.5, 500, 0.002, 0.9
+_PENALTY, _STEPS, _RATE, _MOMENTUM = 2.0, 500, 0.002, 0.9
 _REQUESTS = ("routing/triggers", "coding/chinese", "coding/memories")
 _REQUEST_SHARE = 0.3
 

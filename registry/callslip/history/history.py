@@ -49,7 +49,8 @@ class History:
         reach = EVERY_PROJECT if everywhere else belonging.key
         with forgotten(write=not dry_run) as gone, opened(FILE, MIGRATIONS, write=True, copy=dry_run) as db:
             store = HistoryWriter(db)
-            store.erase(gone.conversations)  # in case a `forget` was cut short
+            if not dry_run:
+                self._erase(store, gone.conversations)  # in case a `forget` was cut short
             synced = Sync(store, gone, (lambda _: True) if everywhere else belonging.covers).run(reach)
             store.assign(belonging.key, self._reach(HistoryReader(db)).folders)
             store.mark_synced(reach)
@@ -102,8 +103,7 @@ class History:
             for one in removed:
                 gone.add(one.host, one.session, store.fingerprints(one))
         with forgotten() as gone, opened(FILE, MIGRATIONS, write=True) as db:
-            self.inbox.erase(gone.conversations)
-            HistoryWriter(db).erase(gone.conversations)
+            self._erase(HistoryWriter(db), gone.conversations)
         return removed
 
     def consolidate(self, dry_run: bool = False) -> Consolidation:
@@ -113,6 +113,11 @@ class History:
         warnings = [] if dry_run else self.sync().warnings
         new, waiting = self.inbox.fill(dry_run)
         return Consolidation(new, waiting, warnings)
+
+    def _erase(self, store: HistoryWriter, conversations: set[tuple[str, str]]) -> None:
+        if ids := store.ids_of(conversations):
+            self.inbox.erase(conversations)
+            store.erase(ids)
 
     def _prompts(self) -> Iterator[Turn]:
         with _reading() as store:

@@ -89,7 +89,7 @@ class Sync:
             self._store.put_source(done)
             return
         recorder = Recorder(self._store, form.host, header, source.name, self._banned)
-        with open(path, "rb") as file:
+        with open(path, "rb", buffering=2**18) as file:
             lines, reader = Lines(file, source.position, source.line), form(header, source.mark)
             if source.is_read and (status.st_size <= source.position or lines.digest() != source.digest):
                 recorder.restart_file()

@@ -62,6 +62,7 @@ class HistoryWriter:
     def __init__(self, db: database.Connection) -> None:
         self._db = db
         db.execute("PRAGMA synchronous = NORMAL")
+        db.execute("PRAGMA cache_size = -8000")  # KiB; the indexes are written all over
 
     def transaction(self) -> database.Transaction:
         return database.Transaction(self._db)
@@ -137,11 +138,13 @@ class HistoryWriter:
     def drop_file(self, file: int) -> int:
         return self._drop("file = ?", file)
 
-    def erase(self, conversations: Iterable[tuple[str, str]]) -> None:
-        """Remove conversations, by host and session, and leave none of their words in the file."""
+    def ids_of(self, conversations: Iterable[tuple[str, str]]) -> list[int]:
+        """Of those in the index, each given by host and session."""
         query = "SELECT id FROM conversations WHERE host = ? AND session = ?"
-        if not (ids := [row[0] for name in conversations for row in self._db.execute(query, name)]):
-            return
+        return [row[0] for name in conversations for row in self._db.execute(query, name)]
+
+    def erase(self, ids: Iterable[int]) -> None:
+        """Remove conversations, and leave none of their words in the file."""
         with self.transaction():
             for conversation in ids:
                 self._drop("conversation = ?", conversation)

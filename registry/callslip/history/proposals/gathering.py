@@ -51,9 +51,12 @@ def merged(known: Sequence[Proposal], found: Iterable[Proposal]) -> list[Proposa
     """Each of `found` adds its evidence to the first proposal that says the same, or else is a new one."""
     distinct = {proposal.id: proposal for proposal in known}
     quotes: defaultdict[str, list[Evidence]] = defaultdict(list)
+    # A known proposal may have been reworded, and then only its evidence shows what it stands for.
+    owners = {(quote.session, quote.text): proposal.id for proposal in known for quote in proposal.evidence}
     for proposal in found:
-        distinct.setdefault(proposal.id, proposal)
-        quotes[proposal.id] += proposal.evidence
+        id = owners.get((proposal.evidence[0].session, proposal.evidence[0].text), proposal.id)
+        distinct.setdefault(id, proposal)
+        quotes[id] += proposal.evidence
     every = list(distinct.values())
     firsts = first_alike([proposal.description for proposal in every])
     gathered = {place: list(proposal.evidence) for place, proposal in enumerate(known)}

@@ -26,7 +26,8 @@ _MOST_SENTENCES = 200
 _CLAUSE_END = re.compile(r"[,;，；] ?| and (?=from|always|never|remember|in future|going)")
 _ABOUT_ME = re.compile(r"(?i)\b(?:im?|my)\b(?! (?:want|need|care))|(?<!帮)我(?!们)")
 _DECLARATIVE = re.compile(
-    r"(?i)(?:remember )?(?:that )?(?:the|our|we|were|this|there|theres)\b|.*(?:\b(?:is|are|has|have)\b|我们|环境|[是有])"
+    r"(?i)(?:remember )?(?:that )?(?:the|our|we|were|this|there|theres)\b"
+    r"|.*(?:\b(?:is|are|has|have)\b|我们|环境|[是有])"
 )
 _EMPTY_WORDS = frozenset(
     terms_of("always never ever remember way time thing told keep like every rule mind 记住 以后")
@@ -46,6 +47,7 @@ class Judged(NamedTuple):
     plain: str
     cues: list[Cue]  # the weightiest first
     leaning: float
+    start: int = 0  # of the part of the sentence that was judged
 
     @property
     def score(self) -> float:
@@ -57,7 +59,7 @@ class Judged(NamedTuple):
 
     @property
     def core(self) -> str:
-        return self.language.opener.sub("", self.sentence.text)
+        return self.language.opener.sub("", self.sentence.text[self.start :])
 
     @property
     def subject(self) -> set[str]:
@@ -65,7 +67,7 @@ class Judged(NamedTuple):
 
 
 def statements_in(prompt: str) -> list[Statement]:
-    judged = _with_lead_ins([judge(sentence) for sentence in sentences_of(prompt)[:_MOST_SENTENCES]])
+    judged = _with_lead_ins([_past_task(judge(one)) for one in sentences_of(prompt)[:_MOST_SENTENCES]])
     # Beside a request for work, and more so in a long brief, a bare "don't use X" is about that work.
     has_task = any(cue.signal == TASK for one in judged if one.score < ENOUGH for cue in one.cues)
     is_brief = len(judged) > (_SHORT_PROMPT if has_task else _LONG_PROMPT)
@@ -73,13 +75,9 @@ def statements_in(prompt: str) -> list[Statement]:
     is_rebuke = bool(judged and judged[0].language.rebuke.match(judged[0].plain))
     groups: list[list[Judged]] = []
     for before, one in zip([None, *judged], judged, strict=False):
-        lasts = one.score >= enough and (one.best >= STRONG or not is_brief) and bool(one.subject)
-        if (
-            groups
-            and groups[-1][-1] is before
-            and len(groups[-1]) < 2
-            and _continues(groups[-1][0], one, lasts)
-        ):
+        is_enough = one.score >= ENOUGH if one.best >= STRONG else one.score >= enough and not is_brief
+        lasts = is_enough and bool(one.subject)
+        if groups and groups[-1][0] is before and _continues(before, one, lasts):
             groups[-1].append(one)
         elif lasts:
             groups.append([one])
@@ -93,6 +91,17 @@ def judge(sentence: Sentence) -> Judged:
     plain = " ".join(plain.translate(spoken.spelling).split()).rstrip("。")
     cues = sorted((cue for cue in spoken.cues if cue.pattern.search(plain)), key=lambda cue: -cue.weight)
     return Judged(sentence, spoken, plain, cues, leaning(plain))
+
+
+def _past_task(whole: Judged) -> Judged:
+    """Of "Fix the test, and from now on run the linter", the second half."""
+    text = whole.sentence.text
+    if whole.best >= STRONG and text == whole.sentence.bare and any(cue.signal == TASK for cue in whole.cues):
+        for end in reversed(list(_CLAUSE_END.finditer(text))):
+            rest = judge(whole.sentence._replace(text=text[end.end() :], bare=text[end.end() :]))
+            if rest.best >= whole.best and rest.subject and rest.score >= ENOUGH:
+                return rest._replace(sentence=whole.sentence, start=end.end())
+    return whole
 
 
 def _with_lead_ins(judged: list[Judged]) -> list[Judged]:
@@ -131,22 +140,11 @@ def _statement(group: list[Judged], is_rebuke: bool) -> Statement:
     if is_rebuke and signal in (PREFERENCE, FACT) and type in ("feedback", "project"):
         type, signal = "feedback", CORRECTION
     space = first.language.space
-    description = space.join([_without_task(first), *(one.sentence.text for one in group[1:])])
+    description = space.join([first.core, *(one.sentence.text for one in group[1:])])
     description = description.rstrip(" .。!！?？")
     if description.split()[0].isalpha() and description.split()[0].islower() and _opens_plainly(description):
         description = description[0].upper() + description[1:]
     return Statement(type, signal, description, space.join(one.sentence.text for one in group))
-
-
-def _without_task(one: Judged) -> str:
-    """Of "Fix the test, and from now on run the linter", the second half."""
-    text = one.sentence.text
-    if any(cue.signal == TASK for cue in one.cues):
-        for end in reversed(list(_CLAUSE_END.finditer(text))):
-            rest = judge(one.sentence._replace(text=text[end.end() :], bare=text[end.end() :]))
-            if rest.best >= one.best and rest.subject:
-                return rest.core
-    return one.core
 
 
 def _opens_plainly(description: str) -> bool:

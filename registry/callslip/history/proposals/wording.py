@@ -5,6 +5,7 @@ plurals and tenses tell the two kinds apart, so each has a weight in `wording.ts
 fits to labelled turns.
 """
 
+import re
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +15,7 @@ from callslip.index.ranking.wordlists import STOP_WORDS
 
 WEIGHTS = Path(__file__).with_name("wording.tsv")
 
+_IDENTIFIER = re.compile(r"\b\w+(?:[._=]\w+)+|\b\w+\(\)", re.ASCII)
 _KEPT_WHOLE = STOP_WORDS | {
     "always",
     "never",
@@ -27,7 +29,7 @@ _KEPT_WHOLE = STOP_WORDS | {
     "cant",
 }
 # From log odds to the scale of cues. Wording alone can carry a sentence, but cannot outweigh a strong cue.
-_SCALE, _SHIFT, _LEAST, _MOST = 1.7, 1.0, -3.0, 4.0
+_SCALE, _SHIFT, _LEAST, _MOST = 2.0, 1.0, -1.5, 3.0
 
 
 def leaning(sentence: str) -> float:
@@ -38,7 +40,7 @@ def leaning(sentence: str) -> float:
 
 def features(sentence: str) -> list[str]:
     """Its words, their shapes, the pairs of either, and its length."""
-    said = ["^", *words(sentence), "$"]
+    said = ["^", *words(_IDENTIFIER.sub("QUOTED", sentence)), "$"]
     shapes = ["^", *map(_shape, said[1:-1]), "$"]
     pairs = map(" ".join, (*pairwise(said), *pairwise(shapes)))
     length = min(len(said) // (3 if sentence.isascii() else 5), 5)

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
@@ -29,6 +30,7 @@ from callslip.hosts.settings import read_settings
 from callslip.project import ancestors
 
 _ATTACHED = "--- Content from referenced files ---"
+_TOOL_TRAFFIC = re.compile(rb'\{"id":[^{\[]{,200}"content":(?:""|\[\{"functionResponse")')
 _NUDGE = "System: Please continue."
 
 
@@ -54,8 +56,7 @@ class GeminiTranscript(Transcript):
 
     @staticmethod
     def may_matter(line: bytes) -> bool:
-        is_tool_traffic = b'"content":""' in line or b'"content":[{"functionResponse"' in line
-        return not (is_tool_traffic and line.startswith(b'{"id"')) or b'"complete_task"' in line
+        return not _TOOL_TRAFFIC.match(line) or b'"complete_task"' in line
 
     def read(self, line: int, row: Row) -> Iterator[Event]:
         """`mark` is the line of the last record that was no message."""
@@ -66,10 +67,11 @@ class GeminiTranscript(Transcript):
                     role, text, line, seconds(row.get("timestamp")), text_at(row, "id"), revisable=True
                 )
             return
-        for update in list_at(row, "$patch", "updates"):
-            yield Revised(text_at(update, "id"), "".join(texts_in(at(update, "content"))))
-        if removed := list_at(row, "$patch", "removeIds"):
-            yield Compressed(self.mark, frozenset(map(text_at, removed)))
+        if patch := row.get("$patch"):
+            for update in list_at(patch, "updates"):
+                yield Revised(text_at(update, "id"), "".join(texts_in(at(update, "content"))))
+            if removed := list_at(patch, "removeIds"):
+                yield Compressed(self.mark, frozenset(map(text_at, removed)))
         self.mark = line
 
     def _message(self, row: Row) -> tuple[str, str]:

@@ -95,11 +95,14 @@ def list_at(value: object, *keys: str) -> list[Any]:
 def texts_in(content: object) -> list[str]:
     """The text of a message's content, which is a string or a list of blocks. Thinking is left out."""
     blocks = content if isinstance(content, list) else [content]
-    return [
-        text_at(block) or text_at(block, "text")
-        for block in blocks
-        if not at(block, "thought") and at(block, "type") in (None, "text", "Text", "input_text")
-    ]
+    texts = (
+        block.get("text") if isinstance(block, dict) and _is_spoken(block) else block for block in blocks
+    )
+    return [storable(text) for text in texts if isinstance(text, str)]
+
+
+def _is_spoken(block: Row) -> bool:
+    return not block.get("thought") and block.get("type") in (None, "text", "Text", "input_text")
 
 
 def storable(text: str) -> str:
