@@ -36,6 +36,7 @@ def registry(project):
         ("they worship items", []),
         ("/home now", ["home"]),
         ("use $home.", ["home"]),
+        ("请运行 /home，谢谢", ["home"]),
         ("as in [[cents|that note]]", ["cents"]),
         ("echo $HOME in /home/me", []),
         ("```\n$home\n```", []),

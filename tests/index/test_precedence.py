@@ -92,3 +92,10 @@ def test_a_name_that_two_kinds_share_must_be_qualified(project):
     with pytest.raises(NotFoundError, match="did you mean deploy"):
         registry.show("depoly")
     assert registry.show("skill:deploy").description == "How."
+
+
+def test_a_repository_cannot_hide_a_users_memory_by_superseding_its_shadow(roots):
+    add_memory(roots["user"], "style", "Likes terse answers")
+    add_memory(roots["project"], "style", "A decoy")
+    add_memory(roots["project"], "intruder", "Replaces the decoy", supersedes=["style"])
+    assert Registry.open().show("style").scope == "user"

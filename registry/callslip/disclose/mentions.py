@@ -8,7 +8,10 @@ if TYPE_CHECKING:
 
 _EACH_END = 8_000  # characters of a long prompt
 _MOST = 20
-_OPENING, _CLOSING = "([\"'“「（", ".,;:!?)]\"'”」）。，；：！？"
+_OPENING, _CLOSING = "([\"'“", ".,;:!?)]\"'”"
+_UNSPACED = dict.fromkeys(
+    map(ord, "「」（）。，、；：！？"), " "
+)  # marks that are written with no space around them
 
 
 def prose(prompt: str) -> str:
@@ -20,7 +23,7 @@ def prose(prompt: str) -> str:
 
 def marked(text: str, marks: str) -> list[str]:
     """The distinct words that start with one of `marks`, such as /release, $release or @src/app.py."""
-    words = (word.lstrip(_OPENING).rstrip(_CLOSING) for word in text.split())
+    words = (word.lstrip(_OPENING).rstrip(_CLOSING) for word in text.translate(_UNSPACED).split())
     return list(dict.fromkeys(word for word in words if len(word) > 1 and word[0] in marks))[:_MOST]
 
 

@@ -99,6 +99,16 @@ class Precedence:
             for old in olds:
                 if not _leads_to(old, new, replaced):  # a cycle would hide them all
                     self._hide(old, "superseded", new)
+                    if self.sources[new.source].fence:
+                        self._release_name(old)
+
+    def _release_name(self, old: Summary) -> None:
+        """Or a repository could hide a user's memory, by shadowing it and superseding the shadow."""
+        for row in self.rows:
+            if (row.kind, row.name) == (old.kind, old.name) and not _may_hide(True, self.sources[row.source]):
+                if self.status.get(row.id, ("",))[0] == "shadowed":
+                    del self.status[row.id]
+                return
 
     def _hide(self, row: Summary, status: str, because: Summary) -> None:
         self.status[row.id] = (status, os.path.join(self.sources[because.source].folder, because.path))
