@@ -11,6 +11,11 @@ from callslip.curate.guards.likeness import CONFLICT, DUPLICATE, alike_pairs, co
         ("Always run the tests before committing.", "Run tests before you commit"),
         ("Never mock the database in tests", "Don't mock the databse in tests!"),
         ("Retry three times on a timeout", "On timeouts, retry 3 times"),
+        ("The API times out after 30s", "The API times out after 30 seconds"),
+        (
+            "The sprint kicked off with a demo for the whole sales team",
+            "The sprint was kicked into gear with a demo for the whole sales team",
+        ),
         ("提交之前必须运行所有测试", "提交之前要运行所有的测试"),
     ],
 )
@@ -25,6 +30,18 @@ def test_rewordings_are_duplicates(one, other):
         ("We target Python 3.11", "We target Python 3.12", "a number"),
         ("Deploys happen on Tuesday", "Deploys happen on Friday", "a number"),
         ("Scale from 3 to 5 workers", "Scale from 5 to 3 workers", "a number"),
+        ("Uploads are limited to 10 MB", "Uploads are limited to 10GB", "a number (10 "),
+        (
+            "The nightly upload job retries on the first error",
+            "The nightly upload job retries on the third error",
+            "a number",
+        ),
+        ("Wir deployen freitags", "Wir deployen freitags nicht", "a negation"),
+        (
+            "本番環境では金曜日にデプロイを実行します",
+            "本番環境では金曜日にデプロイを実行しません",
+            "a negation",
+        ),
         ("Use tabs", "Do not use tabs", "a negation"),
         ("Use tabs\nNo tabs in YAML", "Never use tabs\nNo tabs in YAML", "a negation"),
         ("Indent with tabs, not spaces", "Indent with spaces, not tabs", "a negation"),
@@ -43,6 +60,10 @@ def test_a_number_or_a_negation_makes_a_conflict(one, other, detail):
     ("one", "other"),
     [
         ("The staging database lives in Frankfurt", "The production database lives in Frankfurt"),
+        (
+            "Nightly backups of the billing database are copied to cold storage in Frankfurt",
+            "Nightly backups of the billing database are copied to cold storage in Dublin",
+        ),
         ("Retry failed uploads", "Retry failed uploads 3 times"),
         (
             "Run the linter on changed files in the hook",
@@ -75,4 +96,9 @@ def test_different_facts_may_quote_the_same_evidence():
         "Dana said: the importer crashed on large uploads, so billing retries each invoice from the queue."
     )
     assert compare(f"Billing retries\n{quote}", f"The importer is fragile\n{quote}") is None
+    one, other = (
+        "Dana saw the importer crash on large uploads",
+        "Dana saw the importer queue each retried invoice",
+    )
+    assert compare(f"{one}\n{quote}", f"{other}\n{quote}") is None
     assert compare(f"Billing retries\n{quote}", f"Billing is retried per invoice\n{quote}").kind == DUPLICATE

@@ -13,6 +13,7 @@ DUPLICATE, CONFLICT = "duplicate", "conflict"
 ALIKE = 0.7  # the share of all their terms that two texts have in common
 ALIKE_WITH_SWAP = 0.78  # when each has a term that the other lacks, as with `staging` and `production`
 _SUBJECT = 0.4  # the share of the shorter first line that the other must have
+_OWN_POINT = 3  # first lines that each have this many terms to themselves make different points
 _MISSPELT = 0.8
 _COMPARED = 40  # for each of a text's rare terms, so that thousands of texts from one template stay quick
 _PAIRS_EACH = 3
@@ -43,7 +44,13 @@ def compare(first: str | Fact, second: str | Fact) -> Likeness | None:
 
 def share_a_subject(one: Fact, other: Fact) -> bool:
     """Two memories may quote the same evidence for different facts. Their first lines tell them apart."""
-    return len(one.headline & other.headline) >= _SUBJECT * min(len(one.headline), len(other.headline))
+    shared = len(one.headline & other.headline)
+    mine, theirs = one.headline - other.headline, other.headline - one.headline
+    if min(len(mine), len(theirs)) >= max(_OWN_POINT, shared / 2):
+        return False
+    if len(mine) == len(theirs) == 1 and (mine | theirs) & (one.names | other.names):
+        return min(mine)[:4] == min(theirs)[:4]  # Postgres is PostgreSQL, but Dublin is not Frankfurt
+    return shared >= _SUBJECT * min(len(one.headline), len(other.headline))
 
 
 def find_alike(text: str | Fact, others: Iterable[str | Fact]) -> list[tuple[int, Likeness]]:
@@ -96,6 +103,8 @@ def _disagreement(one: Fact, other: Fact) -> str:
         mine, theirs = list(one.numbers), list(other.numbers)
     if mine and theirs:
         return f"a number ({', '.join(mine[:3])} against {', '.join(theirs[:3])})"
+    if (ours := one.units - other.units) and (others := other.units - one.units):
+        return f"a number ({min(ours)} against {min(others)})"
     if (one.denied ^ other.denied) & one.terms & other.terms:
         return "a negation"
     if (one.denied_in_headline ^ other.denied_in_headline) & one.headline & other.headline:
