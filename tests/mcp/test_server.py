@@ -127,3 +127,15 @@ def test_past_conversations_are_searched_only_when_the_user_allows_it(root, home
     assert call(search)[0].startswith("ERROR past conversations are private")
     write(home / ".config/callslip/config.toml", "history.mcp = true\n")
     assert "for its backups" in call(search)[0]
+
+
+def test_search_does_not_offer_a_skill_that_only_a_person_may_invoke(root):
+    add_skill(root, "wipe", "Wipe the release database", **{"disable-model-invocation": True})
+    found, loaded = call(("search", {"query": "wipe the release database"}), ("load", {"name": "wipe"}))
+    assert "skill release" in found
+    assert "skill wipe" not in found
+    assert "Follow the steps." in loaded
+
+
+def test_an_entry_that_waits_for_trust_is_not_just_unknown(root):
+    assert "callslip trust" in call(("load", {"name": "release"}), options=())[0]

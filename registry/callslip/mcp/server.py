@@ -1,15 +1,17 @@
 """MCP over stdio: JSON-RPC, one message a line. docs/mcp.md says why the SDK is not used."""
 
 import json
+import sys
 import traceback
 from collections.abc import Iterable
+from contextlib import redirect_stdout
 from typing import IO, Any
 
 from callslip import __version__
 from callslip.disclose.markup import inert
-from callslip.errors import CallslipError
+from callslip.errors import CallslipError, NotFoundError
 from callslip.mcp.session import Session
-from callslip.mcp.tools import INSTRUCTIONS, TOOLS
+from callslip.mcp.tools import INSTRUCTIONS, TOOLS, trust_notice
 
 PROTOCOLS = ("2024-11-05", "2025-03-26", "2025-06-18", "2025-11-25")
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS = -32700, -32600, -32601, -32602
@@ -21,6 +23,14 @@ class ProtocolError(Exception):
     def __init__(self, code: int, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+def run(root: str | None, agent: str | None, trusted: bool) -> int:
+    """Serve on stdin and stdout, and return an exit status."""
+    session, output = Session(root, agent, trusted), sys.stdout.buffer
+    with redirect_stdout(sys.stderr):  # a stray print would corrupt the protocol
+        serve(session, sys.stdin.buffer, output)
+    return 0
 
 
 def serve(session: Session, lines: Iterable[bytes], output: IO[bytes]) -> None:
@@ -80,6 +90,8 @@ def _call(session: Session, name: object, arguments: Message) -> Message:
         raise ProtocolError(INVALID_PARAMS, f"unknown tool {name}; the tools are {names}")
     try:
         text, failed = tool.run(session, **tool.checked(arguments)), False
+    except NotFoundError as error:
+        text, failed = f"{inert(str(error))}\n{trust_notice(session)}".rstrip(), True
     except (CallslipError, OSError) as error:
         text, failed = inert(str(error)), True
     except Exception as error:  # one bad call must not end the server

@@ -1,12 +1,13 @@
 """The tools. Their descriptions sit in the agent's context, so every word counts."""
 
+from contextlib import suppress
 from typing import Any
 
 from callslip.curate.operations.outcome import Outcome
 from callslip.disclose.bodies import full_body
 from callslip.disclose.markup import inert, one_line, shorten, size, wrap
-from callslip.entries.model import KINDS, MEMORY_TYPES, day_of
-from callslip.errors import RefusedError, UsageError
+from callslip.entries.model import KINDS, MEMORY_TYPES, SearchHit, day_of
+from callslip.errors import CallslipError, RefusedError, UsageError
 from callslip.mcp.arguments import Parameter, Tool
 from callslip.mcp.session import Session
 from callslip.registry import Registry
@@ -59,7 +60,7 @@ def search(
         found = "".join(
             f"- {hit.kind} {one_line(hit.name)}: {shorten(one_line(hit.description), 300)} "
             f"({inert(hit.path)}:{hit.line})\n" + _passage(hit.snippet, hit.description)
-            for hit in registry.search(query, kind, limit, paths)
+            for hit in _offered(registry, query, kind, limit, paths)
         )
         return (found or "Nothing found.\n") + _notice(registry)
 
@@ -102,6 +103,24 @@ def archive(session: Session, name: str) -> str:
         outcome = registry.curate.archive([name])
     key = one_line(outcome.entry.key)
     return f"Archived {key}; `callslip restore {key}` brings it back.\n{_warnings(outcome)}"
+
+
+def trust_notice(session: Session) -> str:
+    """Why an entry that the agent can see on disk may not be found."""
+    with suppress(CallslipError, OSError), session.open() as registry:
+        registry.refresh()
+        return _notice(registry)
+    return ""
+
+
+def _offered(
+    registry: Registry, query: str, kind: str | None, limit: int, paths: tuple[str, ...]
+) -> list[SearchHit]:
+    """A skill that only a person may invoke is not offered to the agent."""
+    registry.refresh(paths)
+    spare = len(registry.library.view.by_name_only)
+    hits = registry.search(query, kind, limit + spare, paths)
+    return [hit for hit in hits if hit.id not in registry.library.view.by_name_only][:limit]
 
 
 def _search_history(registry: Registry, query: str, limit: int) -> str:

@@ -1,10 +1,10 @@
 """`callslip mcp`"""
 
 import sys
-from contextlib import redirect_stdout
 
 import click
 
+from callslip.cli.front_ends import front_end
 from callslip.cli.support import where
 
 
@@ -21,10 +21,4 @@ def command(project: bool) -> None:
     Example:
       callslip -C /path/to/project mcp
     """
-    from callslip.mcp.server import serve
-    from callslip.mcp.session import Session
-
-    session = Session(where().root, where().agent, trusted=project)
-    output = sys.stdout.buffer
-    with redirect_stdout(sys.stderr):  # a stray print would corrupt the protocol
-        serve(session, sys.stdin.buffer, output)
+    sys.exit(front_end("mcp")(where().root, where().agent, trusted=project))

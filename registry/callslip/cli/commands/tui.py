@@ -1,12 +1,11 @@
 """`callslip tui`"""
 
 import sys
-from importlib.metadata import entry_points
 
 import click
 
+from callslip.cli.front_ends import front_end
 from callslip.cli.support import open_registry
-from callslip.errors import CallslipError
 
 
 @click.command("tui")
@@ -22,8 +21,4 @@ def command() -> None:
     """
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise click.UsageError("the app needs a terminal; in a script, use `list`, `stale` or `check`")
-    # Front ends do not import each other.
-    found = entry_points(group="callslip.front_ends")
-    if "tui" not in found.names:
-        raise CallslipError("the terminal app is not installed; install Callslip again")
-    sys.exit(found["tui"].load()(open_registry(tolerate_bad_config=True)))
+    sys.exit(front_end("tui")(open_registry(tolerate_bad_config=True)))
