@@ -35,6 +35,11 @@ def user_root() -> str:
     return os.path.join(home(), ".agents")
 
 
+def private_user_root() -> str:
+    """Holds what is archived from a host's user-level folders, where every project finds it."""
+    return os.path.join(data_folder(), "user")
+
+
 def managed_root() -> str:
     return os.path.abspath(os.environ.get("CALLSLIP_MANAGED") or "/etc/callslip")
 

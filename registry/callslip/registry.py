@@ -107,7 +107,10 @@ class Registry:
         return self.library.healing(lambda: search(self.library, query, kind, limit, files))
 
     def remember(self, *, type: str, name: str, description: str, body: str = "", **options: Any) -> Entry:
-        """Save a memory, privately unless `scope="project"`. The options are those of `callslip remember`."""
+        """Save a memory, privately unless `scope="project"`.
+
+        Other options: `when`, `ttl`, `supersedes`, `refs`, `importance`, `pinned`, `source` and `force`.
+        """
         return self.curate.remember(type=type, name=name, description=description, body=body, **options).entry
 
     # For Callslip's own front ends.

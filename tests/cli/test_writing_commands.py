@@ -107,3 +107,17 @@ def test_without_room_a_write_exits_1_and_the_old_file_is_intact(root, room):
     )
     assert done.returncode == 1 and b"Traceback" not in done.stderr
     assert snapshot(root) == before and len(callslip_json("log")) == 1
+
+
+def test_a_body_may_open_with_a_bullet(project):
+    callslip("remember", "- one\n- two", "--type", "project", "--name", "steps", "--description", "- Steps")
+    assert callslip("show", "steps").stdout == "- one\n- two\n"
+    callslip("remember", "--type", "project", "--name", "a", "--description", "b", "--wehn", status=2)
+
+
+def test_emptying_the_editor_saves_nothing(project, monkeypatch):
+    callslip("new", "rule", "style")
+    before = (project / ".agents/rules/style.md").read_text()
+    monkeypatch.setenv("VISUAL", "cp /dev/null")
+    assert "nothing was saved" in callslip("edit", "style", status=1).stderr
+    assert (project / ".agents/rules/style.md").read_text() == before

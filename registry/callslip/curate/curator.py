@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from contextlib import AbstractContextManager, closing, nullcontext
 from dataclasses import replace
 from typing import Any, TypeAlias
 
@@ -21,6 +21,8 @@ from callslip.entries.model import Entry
 from callslip.errors import NotFoundError, RefusedError, UsageError
 from callslip.index.library import Library
 from callslip.state.journal import Record
+from callslip.state.store import State
+from callslip.state.usage import carry_over
 
 # A name or `kind:name`; or an entry that was read earlier, whose file must still be that version.
 Named: TypeAlias = str | Entry
@@ -33,8 +35,8 @@ class Curator:
         self._library = library
 
     def remember(self, *, dry_run: bool = False, **fields: Any) -> Outcome:
-        """Save a memory. The fields are those of `NewMemory`."""
-        new = NewMemory(**fields)
+        """Save a memory. The fields are those of `NewMemory`; None stands for the default."""
+        new = NewMemory(**{key: value for key, value in fields.items() if value is not None})
         return self._change("remember", dry_run, lambda draft: [Rememberer(draft).add(new)[0]])
 
     def create_many(
@@ -179,7 +181,8 @@ class Curator:
         notes = (
             f"{name} was already deleted, which leaves only the journal's copies to erase" for name in earlier
         )
-        return replace(outcome, warnings=(*outcome.warnings, *notes))
+        summary = f"{outcome.summary} for good" if purge else outcome.summary
+        return replace(outcome, summary=summary, warnings=(*outcome.warnings, *notes))
 
     def disable(self, names: Sequence[Named], *, dry_run: bool = False) -> Outcome:
         """Hide entries from this user in this project, whoever owns their files."""
@@ -239,6 +242,7 @@ class Curator:
             if change.id:
                 indexed = {entry.path: entry for entry in self._library.everything()}
                 entries = [indexed.get(entry.path, entry) for entry in entries]
+                _carry_usage(project.key, draft.successors)
         warnings = tuple(dict.fromkeys(draft.warnings))
         return Outcome(summary, change, dry_run, tuple(entries), warnings, tuple(draft.skipped))
 
@@ -252,7 +256,7 @@ class Curator:
         return draft, entries
 
     def _writer(self) -> Writer:
-        return Writer(self._library.project.key, self._regenerate)
+        return Writer(self._library.project.key, self._regenerate, self._library.project)
 
     def _regenerate(self) -> Plan:
         self._library.refresh()
@@ -265,6 +269,15 @@ class Curator:
 
 def _lock_unless(dry_run: bool) -> AbstractContextManager[None]:
     return nullcontext() if dry_run else locked()
+
+
+def _carry_usage(project: str, successors: Sequence[tuple[Entry, Entry]]) -> None:
+    with closing(State()) as state:
+        if successors and state.exists:
+            db = state.begin()
+            for old, new in successors:
+                carry_over(db, project, old, new)
+            state.commit()
 
 
 def _writable(draft: Draft, names: Sequence[Named]) -> list[Entry]:

@@ -8,7 +8,7 @@ from callslip.entries.instructions import instructions_in, user_instructions
 from callslip.entries.model import SCOPES, Problem
 from callslip.entries.source import ARCHIVE, ROOT_FOLDERS, Source
 from callslip.entries.stamps import Probe
-from callslip.folders import managed_root, shipped, user_root
+from callslip.folders import managed_root, private_user_root, shipped, user_root
 from callslip.hosts import claude_code
 from callslip.hosts.known import HOSTS, Host
 from callslip.hosts.settings import layered_settings, read_settings, setting
@@ -51,6 +51,7 @@ class Layout:
             if path[0] in "~@":
                 yield _host_source(host, form, host.expand(path), "user", self.top, path)
         yield from self._configured("user")
+        yield from self._root(private_user_root(), "user")
         yield from self._root(user_root(), "user")
 
     def _local(self) -> Iterator[Source]:

@@ -5,7 +5,7 @@ import os
 from callslip.entries.model import Entry
 from callslip.entries.source import ARCHIVE, ROOT_FOLDERS
 from callslip.errors import RefusedError, UsageError
-from callslip.folders import is_inside, user_root
+from callslip.folders import is_inside, private_user_root, user_root
 from callslip.index.library import Library
 
 WRITABLE_SCOPES = ("user", "project", "local", "agent")
@@ -36,6 +36,9 @@ def writable_root(library: Library, scope: str, claim: bool = True) -> str:
 def archive_folder(library: Library, entry: Entry, claim: bool = True) -> str:
     """Where an entry goes when archived: within its own root, or our data folder if it is another tool's."""
     root, name = os.path.split(entry.folder)
-    if entry.host or name != ROOT_FOLDERS[entry.kind]:
+    is_guest = bool(entry.host) or name != ROOT_FOLDERS[entry.kind]
+    if is_guest and entry.scope == "user" and entry.host != "agent-memory":  # which lies in the project
+        root = private_user_root()
+    elif is_guest:
         root = writable_root(library, "agent" if entry.scope == "agent" else "local", claim)
     return os.path.join(root, ARCHIVE, ROOT_FOLDERS[entry.kind])

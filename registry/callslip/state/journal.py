@@ -11,12 +11,14 @@ from typing import Any
 
 from callslip import database
 from callslip.errors import StorageError
-from callslip.folders import state_folder
+from callslip.folders import is_inside, state_folder
 
 KEPT_CHANGES = 1_000  # for each project
 KEPT_BYTES = 256 * 1024 * 1024  # of compressed copies, for all projects
 
 FILE, LINK, FOLDER = "file", "link", "folder"
+
+Home = tuple[str, str]  # a project's key, and the top of one of its checkouts
 
 MIGRATIONS = (
     """
@@ -42,6 +44,7 @@ MIGRATIONS = (
             AND NOT EXISTS (SELECT 1 FROM steps WHERE old_copy = hash OR new_copy = hash);
     END;
     """,
+    "ALTER TABLE changes ADD COLUMN checkout BLOB NOT NULL DEFAULT x'';",
 )
 
 
@@ -80,6 +83,7 @@ class Record:
     undoes: int | None
     undone: bool
     files: tuple[str, ...]  # empty once purged
+    checkout: str = ""  # the top of the worktree that it was made in
 
     def to_json(self) -> dict[str, Any]:
         moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(self.time))
@@ -91,10 +95,14 @@ def journal_path() -> str:
 
 
 @contextmanager
-def open_journal() -> Iterator["Journal"]:
+def open_journal(*, reading: bool = False) -> Iterator["Journal"]:
+    """For `reading`, a journal that cannot be written is copied into memory."""
     path = journal_path()
     try:
-        db = database.connect(path, MIGRATIONS)
+        if reading and not (os.access(path, os.W_OK) and os.access(state_folder(), os.W_OK)):
+            database.copy_into(db := database.connect(database.MEMORY, MIGRATIONS), path)
+        else:
+            db = database.connect(path, MIGRATIONS)
         try:
             db.execute("PRAGMA foreign_keys = ON")
             db.execute("PRAGMA secure_delete = ON")  # or a purged text would linger in free pages
@@ -113,11 +121,12 @@ class Journal:
     def transaction(self) -> database.Transaction:
         return database.Transaction(self._db)
 
-    def add_change(self, project: str, action: str, summary: str, undoes: int | None) -> int:
+    def add_change(self, project: str, checkout: str, action: str, summary: str, undoes: int | None) -> int:
         """Start the record of a change, and drop what no longer has to be kept."""
         self._trim(project)
         row = (project, time.time(), action, summary.encode(errors="replace").decode(), undoes)
-        return self._db.execute("INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?)", row).lastrowid or 0
+        insert = "INSERT INTO changes VALUES (NULL, ?, ?, ?, ?, ?, ?)"
+        return self._db.execute(insert, (*row, os.fsencode(checkout))).lastrowid or 0
 
     def add_steps(self, change: int, steps: Iterable[Step], *, generated: bool = False) -> None:
         """Generated files are kept only to recover from a crash: an undo generates them afresh."""
@@ -142,16 +151,37 @@ class Journal:
         records = []
         undone = set()
         rows = self._db.execute(
-            "SELECT id, time, action, summary, undoes FROM changes WHERE project = ? ORDER BY id DESC",
+            "SELECT id, time, action, summary, undoes, checkout FROM changes"
+            " WHERE project = ? ORDER BY id DESC",
             (project,),
         )
-        for change, moment, action, summary, undoes in rows:
+        for change, moment, action, summary, undoes, checkout in rows:
             if change not in undone:
                 undone.add(undoes)
-            records.append(
-                Record(change, moment, action, summary, undoes, change in undone, self._files(change))
-            )
+            state = (change in undone, self._files(change), os.fsdecode(checkout))
+            records.append(Record(change, moment, action, summary, undoes, *state))
         return records
+
+    def checkouts(self, project: str) -> list[str]:
+        rows = self._db.execute("SELECT DISTINCT checkout FROM changes WHERE project = ?", (project,))
+        return [os.fsdecode(checkout) for (checkout,) in rows if checkout]
+
+    def rehome(self, old: Home, new: Home, folders: tuple[str, str]) -> None:
+        """File the changes of `old` under `new`. Paths in the first of `folders` now lie in the second."""
+        chosen = "WHERE project = ? AND checkout = ?"
+        was, now = ((project, os.fsencode(checkout)) for project, checkout in (old, new))
+        before, after = (os.fsencode(folder) for folder in folders)
+
+        def moved(path: bytes) -> bytes:
+            return after + path[len(before) :] if is_inside(os.fsdecode(path), folders[0]) else path
+
+        with self.transaction():
+            steps = f"SELECT id, path, origin FROM steps WHERE change IN (SELECT id FROM changes {chosen})"
+            self._db.executemany(
+                "UPDATE steps SET path = ?, origin = ? WHERE id = ?",
+                [(moved(path), moved(origin), step) for step, path, origin in self._db.execute(steps, was)],
+            )
+            self._db.execute(f"UPDATE changes SET project = ?, checkout = ? {chosen}", (*now, *was))
 
     def discard(self, change: int) -> None:
         self._db.execute("DELETE FROM changes WHERE id = ?", (change,))
@@ -160,6 +190,8 @@ class Journal:
         """Erase every copy of these files and of the files in these folders, under earlier names too."""
         waiting = {os.fsencode(path) for path in paths}
         with self.transaction():
+            # The files that were just generated afresh held its description.
+            waiting.update(path for (path,) in self._db.execute("SELECT path FROM steps WHERE generated"))
             self._db.execute("DELETE FROM steps WHERE generated")
             while waiting:
                 path = waiting.pop()
@@ -168,8 +200,19 @@ class Journal:
                 values = (path, len(folder), folder)
                 origins = self._db.execute(f"SELECT origin {chosen}", values)
                 waiting.update(origin for (origin,) in origins if origin)
+                self._forget_merges(f"SELECT change {chosen}", values)
                 self._db.execute(f"DELETE {chosen}", values)
         self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def _forget_merges(self, changes: str, values: tuple[object, ...]) -> None:
+        """A merge copied the text into another file. So did the undo of an undo of one."""
+        self._db.execute(
+            "WITH RECURSIVE merges (id) AS"
+            f" (SELECT id FROM changes WHERE action = 'merge' AND id IN ({changes})"
+            " UNION SELECT changes.id FROM changes JOIN merges ON undoes = merges.id)"
+            " DELETE FROM steps WHERE change IN merges",
+            values,
+        )
 
     def _files(self, change: int) -> tuple[str, ...]:
         rows = self._db.execute(

@@ -25,6 +25,22 @@ def record_use(db: Connection, project: str, entries: Iterable[Entry]) -> None:
     )
 
 
+def carry_over(db: Connection, project: str, old: Entry, new: Entry) -> None:
+    """Give `new` the figures of `old`. Those of `old` stay until they expire, for an undo to find."""
+    owner = _owner(project, old)
+    db.execute(
+        "INSERT INTO usage SELECT ?, ?, sum(uses), max(last) FROM usage WHERE project IN (?, ?) AND entry = ?"
+        " GROUP BY entry"
+        " ON CONFLICT DO UPDATE SET uses = max(uses, excluded.uses), last = max(last, excluded.last)",
+        (_owner(project, new), new.key, owner, _unclaimed(owner), old.key),
+    )
+
+
+def _unclaimed(project: str) -> str:
+    """The key that the project had before its first write."""
+    return project.partition(".")[0]
+
+
 class Usage:
     """One project's figures, as they were when read. Without a state, nothing was ever used."""
 
@@ -32,7 +48,11 @@ class Usage:
         self._project = project
         self._figures: dict[tuple[str, str], tuple[int, float]] = {}
         if state and state.exists:
-            rows = state.db.execute("SELECT * FROM usage WHERE project IN ('', ?)", (project,))
+            rows = state.db.execute(
+                "SELECT CASE project WHEN '' THEN '' ELSE ?1 END AS owner, entry, sum(uses), max(last)"
+                " FROM usage WHERE project IN ('', ?1, ?2) GROUP BY owner, entry",
+                (project, _unclaimed(project)),
+            )
             self._figures = {(owner, key): (uses, last) for owner, key, uses, last in rows}
 
     def uses(self, entry: Entry) -> int:

@@ -154,3 +154,17 @@ def test_an_import_can_keep_a_near_duplicate_that_adds_a_word(remember):
     )
     with pytest.raises(RefusedError, match="near-duplicate"):
         remember("c", "Run unit tests before a commit", keep_additions=True)
+
+
+def test_saving_an_expired_memory_with_a_lifetime_renews_it(registry, remember):
+    remember("freeze", "No deploys until the launch", keys={"expires": "2020-01-01"})
+    assert "--unset expires" in remember("freeze", "No deploys until the launch").warnings[0]
+    assert remember("freeze", "No deploys until the launch", ttl="7d").changed
+    assert [entry.name for entry in registry.list("kind:memory")] == ["freeze"]
+
+
+def test_python_callers_may_pass_none_and_paths(registry, project):
+    entry = registry.remember(
+        type="project", name="app", description="It starts slowly", when=None, refs=[project / "app.py"]
+    )
+    assert entry.refs == ("app.py",)

@@ -113,3 +113,21 @@ def test_disabling_is_private_and_enabling_keeps_the_configs_comments(curate, re
     curate.enable(["a", "b"])
     assert names(registry.list("kind:memory")) == ["a", "b"]
     assert config.read_text() == "# ours\ndisabled = []  # noisy\n"
+
+
+def test_a_misspelt_key_draws_a_warning(curate, remember):
+    remember("queue", "Jobs go through the queue")
+    assert "did you mean `importance`" in curate.edit("queue", keys={"importnce": "5"}).warnings[0]
+    assert not curate.edit("queue", keys={"owner": "ops", "importance": "5"}).warnings
+
+
+def test_a_diff_is_read_in_the_files_encoding(curate, root):
+    write(root / "rules/menu.md", "Le café est servi à côté.\n".encode("cp1252"))
+    assert "+Thé" in curate.edit("menu", append="Thé", dry_run=True).diff
+
+
+def test_a_new_skill_says_whom_it_hides(curate):
+    curate.new("skill", "release")
+    assert curate.new("skill", "release", scope="local").warnings == (
+        "the project scope has skill:release too; the local one wins",
+    )

@@ -11,6 +11,7 @@ from callslip.curate.writing.writer import Writer
 from callslip.errors import ConflictError, NotFoundError, RefusedError, StorageError
 from callslip.folders import state_folder
 from callslip.state import journal
+from callslip.state.journal import open_journal
 from tests.curate.disk_support import in_child, killed_at, snapshot
 from tests.support import write
 
@@ -190,3 +191,13 @@ def test_a_write_that_finds_no_room_changes_nothing(tree, writer, data):
 
     assert in_child(without_room) == 0
     assert snapshot(tree) == before and writer.log() == []
+
+
+def test_the_log_is_read_where_the_journal_cannot_be_written(writer, tmp_path, monkeypatch):
+    plan = Plan()
+    plan.write(str(tmp_path / "note.md"), b"text\n")
+    change = writer.apply(plan, "edit", "edit note")
+    monkeypatch.setattr(os, "access", lambda *_: False)  # modes do not stop root
+    with open_journal(reading=True) as journal:
+        journal.discard(change.id)
+    assert [record.summary for record in writer.log()] == ["edit note"]

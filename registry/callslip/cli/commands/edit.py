@@ -10,6 +10,7 @@ from callslip.cli.changes import report_entry
 from callslip.cli.support import dry_run_option, json_option, open_registry, warn
 from callslip.curate.operations.outcome import Outcome
 from callslip.entries.encoding import decode, read_file
+from callslip.errors import RefusedError
 from callslip.registry import Registry
 
 
@@ -68,9 +69,18 @@ def _in_editor(registry: Registry, name: str, if_version: str | None, dry_run: b
         file.write(original)
     try:
         click.edit(filename=copy)
-        outcome = registry.curate.edit(entry, text=decode(read_file(copy)).text, dry_run=dry_run)
+        if not (text := decode(read_file(copy)).text).strip() and original.strip():
+            raise RefusedError(
+                f"the text is empty, so nothing was saved; `callslip delete {name}` deletes it"
+            )
+        outcome = registry.curate.edit(entry, text=text, dry_run=dry_run)
     except BaseException:
-        warn(f"Your text is kept in {copy}")
+        with open(copy, "rb") as kept:
+            has_work = kept.read() not in (original, b"")
+        if has_work:
+            warn(f"Your text is kept in {copy}")
+        else:
+            os.unlink(copy)
         raise
     os.unlink(copy)
     return outcome

@@ -1,5 +1,6 @@
 """`callslip remember`"""
 
+import re
 import sys
 from typing import Any
 
@@ -12,7 +13,17 @@ from callslip.entries.model import MEMORY_TYPES
 from callslip.index.roots import WRITABLE_SCOPES
 
 
-@click.command("remember")
+class _Remember(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """A body may open with a bullet or a rule, which no option does."""
+        valued = {name for p in self.params if not getattr(p, "is_flag", False) for name in p.opts}
+        for place, word in enumerate(() if "--" in args else args):
+            if re.match(r"-+\s", word) and not (place and args[place - 1] in valued):
+                return super().parse_args(ctx, [*args[:place], *args[place + 1 :], "--", word])
+        return super().parse_args(ctx, args)
+
+
+@click.command("remember", cls=_Remember)
 @click.argument("body", default="")
 @click.option("--type", type=click.Choice(MEMORY_TYPES), required=True, help="What sort of fact it is.")
 @click.option("--name", required=True, help="A short name, such as no-mocks.")

@@ -4,17 +4,19 @@ import itertools
 import os
 from collections.abc import Sequence
 
-from callslip.curate.operations import hand_index, links, origins
+from callslip.curate.operations import hand_index, links, origins, sharing
 from callslip.curate.operations.draft import Draft
 from callslip.curate.operations.names import unit_of
 from callslip.entries.model import Entry
+from callslip.entries.source import ROOT_FOLDERS
 from callslip.errors import NotFoundError, RefusedError
 from callslip.index.roots import archive_folder
 from callslip.spelling import did_you_mean
 
 
 def archive(draft: Draft, entries: Sequence[Entry], *, links_follow: bool = False) -> list[Entry]:
-    results = [entry if entry.archived else _archive(draft, entry) for entry in _outermost(draft, entries)]
+    folders = _folders(draft, entries)
+    results = [e if e.archived else _archive(draft, e, folders[e.path]) for e in _outermost(draft, entries)]
     links.warn_of_loose_ends(
         draft, [entry for entry in entries if not entry.archived], links=not links_follow
     )
@@ -25,6 +27,7 @@ def find_archived(draft: Draft, name: str | Entry) -> Entry:
     """Of several of one name, the one archived last."""
     if not isinstance(name, str):
         return draft.find(name)
+    draft.library.include_all_packages()
     archived = [entry for entry in draft.library.everything() if entry.archived]
     found = [entry for entry in archived if name in (entry.name, entry.key)] or [
         entry
@@ -76,8 +79,19 @@ def _outermost(draft: Draft, entries: Sequence[Entry]) -> list[Entry]:
     return list(chosen.values())
 
 
-def _archive(draft: Draft, entry: Entry) -> Entry:
-    unit, folder = unit_of(entry), archive_folder(draft.library, entry, claim=False)
+def _folders(draft: Draft, entries: Sequence[Entry]) -> dict[str, str]:
+    """Where each is archived, by its path. What git ignores must not come to lie where git sees it."""
+    folders = {entry.path: archive_folder(draft.library, entry, claim=False) for entry in entries}
+    shared = [entry for entry in entries if draft.in_repository(entry)]
+    ignored = sharing.ignored(draft, (entry.path for entry in shared))
+    for entry in (entry for entry in shared if entry.path in ignored):
+        private, _ = draft.root("agent" if entry.scope == "agent" else "local", archive=True)
+        folders[entry.path] = os.path.join(private, ROOT_FOLDERS[entry.kind])
+    return folders
+
+
+def _archive(draft: Draft, entry: Entry, folder: str) -> Entry:
+    unit = unit_of(entry)
     is_command = entry.form == "command"
     relative = os.path.relpath(unit, entry.folder)
     relative = os.path.splitext(relative)[0] if is_command else relative

@@ -7,11 +7,11 @@ from callslip.curate.guards.screen import screen
 from callslip.curate.operations.names import unit_of
 from callslip.curate.writing.plan import Plan
 from callslip.entries.encoding import decode, version_of
-from callslip.entries.model import Entry, Problem, name_key
+from callslip.entries.model import SCOPES, Entry, Problem, name_key
 from callslip.entries.reader import read_entry
 from callslip.entries.source import ARCHIVE
 from callslip.errors import ConflictError, RefusedError
-from callslip.folders import home, is_inside
+from callslip.folders import data_folder, home, is_inside
 from callslip.index.library import Library
 from callslip.index.roots import writable_root
 
@@ -26,6 +26,9 @@ class Draft:
         self.summary = ""  # for the log, if more than action and names: "rename memory:old to new"
         self.warnings: list[str] = []
         self.skipped: list[tuple[int, str]] = []  # of a batch: each item's position, and the reason
+        self.successors: list[
+            tuple[Entry, Entry]
+        ] = []  # each entry that is renamed or moved, and what it becomes
 
     def find(self, name: str | Entry, version: str | None = None) -> Entry:
         """The entry as it is now, hidden or not. An `Entry` must still be the version that was read."""
@@ -75,15 +78,38 @@ class Draft:
                     f"the name {name} is taken by {other.key} (version {other.version}, at {other.path}); "
                     "edit, rename or archive that one, or choose another name"
                 )
+            if kind != "rule":  # rules of one name add up
+                self.warn_of_rival(other, scope)
+
+    def warn_of_rival(self, rival: Entry, scope: str) -> None:
+        """Say who wins when an entry of the rival's name comes to `scope`."""
+        winner = "managed" if rival.scope == "managed" else max(rival.scope, scope, key=SCOPES.index)
+        self.warnings.append(f"the {rival.scope} scope has {rival.key} too; the {winner} one wins")
 
     def require_can_supersede(self, new: Entry, old: Entry) -> None:
         if new.name == old.name:
             raise RefusedError(f"{new.key} cannot supersede itself")
         if new.name in old.supersedes:
             raise RefusedError(f"{old.key} already supersedes {new.key}; take that out first")
-        if old.scope == "managed" or (new.scope, old.scope) == ("project", "user"):
+        if old.scope == "managed":
             raise RefusedError(
-                f"a {new.scope} memory cannot supersede {old.key}, which is in the {old.scope} scope"
+                f"a {new.scope} memory cannot supersede {old.key}, which is in the managed scope"
+            )
+        if self.in_repository(new) and not self.in_repository(old) and not self.library.project.root_only:
+            raise RefusedError(
+                f"a shared memory cannot supersede {old.key}, which is in the {old.scope} scope; "
+                f"`callslip archive {old.key}` takes it out of use instead"
+            )
+
+    def in_repository(self, entry: Entry) -> bool:
+        inside = is_inside(entry.path, self.library.project.top) and not is_inside(entry.path, data_folder())
+        return entry.scope == "project" or (entry.scope == "agent" and inside)
+
+    def warn_if_host_still_lists(self, hidden: Entry) -> None:
+        if hidden.readers:
+            self.warnings.append(
+                f"{hidden.readers[0]} reads {hidden.key} by itself, and does not know that it is superseded; "
+                f"`callslip archive {hidden.key}` takes it away"
             )
 
     def escapes(self, path: str) -> bool:
@@ -101,7 +127,11 @@ class Draft:
         screen(text, f"the new text of {entry.key}", earlier=old.text)
         if text != old.text:
             known = read_entry(entry.path, entry.form, data)[1]
-            self._require_sound(entry, data := old.encode(text), known)
+            try:
+                data = old.encode(text)
+            except RefusedError as refusal:
+                raise RefusedError(f"{entry.key} was not saved, at {entry.path}: {refusal}") from None
+            self._require_sound(entry, data, known)
             self.plan.write(entry.path, data)
         return preview(entry, entry.path, data)
 

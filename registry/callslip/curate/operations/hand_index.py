@@ -20,14 +20,22 @@ def remove_line(draft: Draft, entry: Entry) -> list[str]:
     """Returns the lines taken out. A line that lists other memories too loses only this one's link."""
     link = _link_to(entry.folder, entry.path)
     removed = []
+    depth = None  # of the line just taken out
 
     def without(line: str) -> str:
+        nonlocal depth
+        indent = len(line) - len(line.lstrip())
+        if depth is not None and line.strip() and indent > depth and not _ANY_LINK.search(line):
+            removed.append(line.rstrip("\r\n"))  # it would read as part of the memory above
+            return ""
+        depth = None
         if not link.search(line):
             return line
         if len(_ANY_LINK.findall(line)) > 1:
             removed.append(f"- {next(link.finditer(line))[0]}")
             return link.sub("", line)
         removed.append(line.rstrip("\r\n"))
+        depth = indent if line.lstrip().startswith(("- ", "* ")) else None
         return ""
 
     if entry.kind == "memory":
@@ -42,6 +50,24 @@ def rename_line(draft: Draft, entry: Entry, path: str, name: str) -> None:
 
     if entry.kind == "memory":
         _change(draft, entry.folder, lambda text: _link_to(entry.folder, entry.path).sub(renamed, text))
+
+
+def redescribe(draft: Draft, entry: Entry, description: str) -> None:
+    """A line that repeats the old description gets the new one. Any other is its writer's own wording."""
+    link = _link_to(entry.folder, entry.path)
+
+    def corrected(line: str) -> str:
+        if not (found := link.search(line)):
+            return line
+        start, hint = line[: found.end()], line[found.end() :]
+        if entry.description and hint.strip().lstrip("-–—: ") == entry.description:
+            return start + hint.replace(entry.description, description)
+        index = os.path.join(entry.folder, "MEMORY.md")
+        draft.warnings.append(f"{index} still says: {line.strip()}")
+        return line
+
+    if entry.kind == "memory" and description != entry.description:
+        _change(draft, entry.folder, lambda text: "".join(map(corrected, text.splitlines(keepends=True))))
 
 
 def put_back(draft: Draft, folder: str, lines: list[str]) -> None:

@@ -9,12 +9,37 @@ from callslip.curate.operations.names import unit_of
 from callslip.curate.operations.texts import with_keys
 from callslip.entries.editing import rewrite_links
 from callslip.entries.model import Entry
+from callslip.index.library import Library
 
 
 def follow(draft: Draft, moved: Sequence[Entry], name: str, *, leave: Sequence[Entry] = ()) -> None:
     """Aim every link to one of `moved` at `name`, except in the entries to `leave`."""
     draft.library.include_all_packages()
     seen = {os.path.realpath(entry.path) for entry in leave}
+    _follow_in(draft, moved, name, leave, seen)
+    common = [entry for entry in moved if entry.scope != "agent"]
+    for view in _other_agents(draft) if common else ():
+        _follow_in(view, common, name, leave, seen)
+
+
+def _other_agents(draft: Draft) -> Iterator[Draft]:
+    """The same change as each other agent sees it, since their entries link to the common ones too."""
+    library = draft.library
+    roots = (library.config.root, library.project.local_root)
+    folders = filter(os.path.isdir, (os.path.join(root, "agents") for root in roots))
+    agents = {item.name for folder in folders for item in os.scandir(folder) if item.is_dir()}
+    for agent in sorted(agents - {library.agent}):
+        theirs = Library(library.project, agent, library.audience)
+        theirs.store = library.store
+        theirs.refresh()
+        view = Draft(theirs)
+        view.plan, view.warnings = draft.plan, draft.warnings
+        yield view
+
+
+def _follow_in(
+    draft: Draft, moved: Sequence[Entry], name: str, leave: Sequence[Entry], seen: set[str]
+) -> None:
     for entry, targets, replaced in _pointing_at(draft, moved):
         if (real := os.path.realpath(entry.path)) in seen:
             continue

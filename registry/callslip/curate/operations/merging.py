@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from callslip.curate.guards.likeness import CONFLICT, compare
-from callslip.curate.operations import archiving, links, moving
+from callslip.curate.operations import archiving, links, moving, sharing
 from callslip.curate.operations.draft import Draft
 from callslip.curate.operations.revising import dated
 from callslip.curate.operations.texts import with_keys
@@ -21,14 +21,17 @@ def merge(draft: Draft, sources: Sequence[Entry], target: Entry, name: str) -> E
     sources = list({source.path: source for source in sources if source.path != target.path}.values())
     if not sources:
         raise UsageError(f"there is nothing to merge into {target.key}; name another entry")
+    everyone = (target, *sources)
+    ignored = sharing.ignored(draft, (entry.path for entry in everyone))
+    shared = [e for e in everyone if draft.in_repository(e) and e.path not in ignored]
     for source in sources:
-        _require_mergeable(source, target)
+        _require_mergeable(source, target, shared)
         alike = compare(f"{source.description}\n{source.body}", f"{target.description}\n{target.body}")
         if alike and alike.kind == CONFLICT:
             draft.warnings.append(
                 f"{source.key} and {target.key} differ in {alike.detail}; both are kept, so edit one out"
             )
-        if source.scope == "project" != target.scope:
+        if source in shared and target not in shared:
             draft.warnings.append(f"{source.key} was shared, and teammates cannot see {target.key}")
         if source.kind == "skill":
             draft.warnings.append(
@@ -37,15 +40,16 @@ def merge(draft: Draft, sources: Sequence[Entry], target: Entry, name: str) -> E
     links.follow(draft, sources, name, leave=sources)
     merged = draft.rewrite(target, lambda text: _merged_text(draft, text, target, sources, name))
     archiving.archive(draft, sources, links_follow=True)
+    draft.successors += [(source, target) for source in sources]
     return merged if name == target.name else moving.rename(draft, target, name, leave=sources)
 
 
-def _require_mergeable(source: Entry, target: Entry) -> None:
+def _require_mergeable(source: Entry, target: Entry, shared: Sequence[Entry]) -> None:
     if source.kind != target.kind:
         raise RefusedError(f"{source.key} cannot be merged into {target.key}, which is of another kind")
     if target.archived:
         raise RefusedError(f"{target.key} is archived; restore it first")
-    if target.scope == "project" and source.scope != "project":
+    if target in shared and source not in shared:
         raise RefusedError(
             f"{source.key} is private and {target.key} is shared; merge the other way, "
             f"or share it first with `callslip move {source.name} --scope project`"

@@ -3,19 +3,16 @@
 import os
 from collections.abc import Sequence
 
-from callslip.curate.guards.screen import screen_secrets
-from callslip.curate.operations import hand_index, links
+from callslip.curate.operations import hand_index, links, sharing
 from callslip.curate.operations.draft import Draft
 from callslip.curate.operations.names import renamed_unit, require_name, unit_of
 from callslip.curate.operations.texts import with_keys
-from callslip.curate.operations.values import Given, shared_source
 from callslip.entries.frontmatter import parse
 from callslip.entries.model import Entry
 from callslip.entries.source import ROOT_FOLDERS
 from callslip.errors import RefusedError
 from callslip.folders import is_inside
-
-_CONVERSATION_KEYS = ("originSessionId", "session_id", "conversation_id")
+from callslip.project import DEFAULT_ROOT
 
 
 def rename(draft: Draft, entry: Entry, name: str, *, leave: Sequence[Entry] = ()) -> Entry:
@@ -30,8 +27,11 @@ def rename(draft: Draft, entry: Entry, name: str, *, leave: Sequence[Entry] = ()
     if entry.status == "disabled":
         draft.warnings.append(f"your config disables {entry.name}, and does not yet name {name}")
     target = renamed_unit(entry, name)
+    _require_still_ignored(draft, entry, target + entry.path[len(unit_of(entry)) :])
     hand_index.rename_line(draft, entry, target, name)
-    return relocate(draft, entry, target)
+    renamed = relocate(draft, entry, target)
+    draft.successors.append((entry, renamed))
+    return renamed
 
 
 def move(draft: Draft, entry: Entry, scope: str) -> Entry:
@@ -42,6 +42,15 @@ def move(draft: Draft, entry: Entry, scope: str) -> Entry:
         )
         raise RefusedError(f"{entry.key} {fault}")
     root, scope = draft.root(scope)
+    top = draft.library.project.top
+    if entry.base != top and is_inside(entry.base, top):
+        if scope == "project":  # a package's entry stays the package's, so that its paths keep their meaning
+            root = os.path.join(entry.base, DEFAULT_ROOT)
+        else:
+            draft.warnings.append(
+                f"{entry.key} belonged to {os.path.relpath(entry.base, top)}; it now holds for the whole "
+                "project, and its paths are read from the top"
+            )
     folder = os.path.join(root, ROOT_FOLDERS[entry.kind])
     if entry.scope == "agent" and scope == "project" and not draft.library.project.root_only:
         folder, scope = os.path.join(root, "agents", entry.agent, ROOT_FOLDERS[entry.kind]), "agent"
@@ -49,10 +58,12 @@ def move(draft: Draft, entry: Entry, scope: str) -> Entry:
         return entry
     draft.require_free_name(entry.kind, entry.name, scope, own_path=entry.path)
     if is_inside(folder, draft.library.config.root):
-        _prepare_for_sharing(draft, entry)
+        sharing.prepare(draft, entry)
     hand_index.remove_line(draft, entry)
     moved = relocate(draft, entry, os.path.join(folder, os.path.relpath(unit_of(entry), entry.folder)))
     moved.scope, moved.host = scope, ""
+    if scope == "user" or entry.scope == "user":  # those figures are kept apart from any project's
+        draft.successors.append((entry, moved))
     return moved
 
 
@@ -75,15 +86,8 @@ def _require_movable(entry: Entry) -> None:
         raise RefusedError(f"{entry.name} is an instruction file, which hosts find by its name and place")
 
 
-def _prepare_for_sharing(draft: Draft, entry: Entry) -> None:
-    text = draft.text(entry)
-    screen_secrets(text, entry.key)
-    frontmatter = parse(text)
-    keys: dict[str, Given] = {key: None for key in _CONVERSATION_KEYS if frontmatter.find(key)}
-    if (source := shared_source(entry.source)) != entry.source:
-        keys["source"] = source or None
-    draft.rewrite(entry, lambda text: with_keys(text, entry, keys))
-    for target in entry.links:
-        found = draft.library.resolve_link(target)
-        if found and found != entry and found.scope in ("user", "local", "agent"):
-            draft.warnings.append(f"{entry.key} links to {found.key}, which teammates cannot see")
+def _require_still_ignored(draft: Draft, entry: Entry, path: str) -> None:
+    if sharing.ignored(draft, (entry.path, path)) == {entry.path} != {path}:
+        raise RefusedError(
+            f"git ignores {entry.path} but would not ignore {path}; have it ignore the new name first"
+        )

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from dataclasses import asdict, dataclass, field
+from typing import Any
 
 from callslip.curate.operations.draft import Draft
 from callslip.curate.operations.names import unit_of
@@ -30,11 +31,15 @@ def note_path(unit: str) -> str:
 
 
 def record(draft: Draft, archive: str, unit: str, origin: Origin) -> None:
-    note = {"format": FORMAT, **asdict(origin)}
+    project = draft.library.project
+    note: dict[str, Any] = {"format": FORMAT, **asdict(origin)}
     if _beside_archive(archive) == origin.folder:
         if not origin.index_lines:
             return
         del note["folder"], note["unit"]  # a shared archive holds no paths of one machine
+    elif is_inside(archive, project.local_root) and is_inside(origin.folder, project.top):
+        # From the top, so that it still comes back after the checkout has moved.
+        note |= {key: os.path.relpath(note[key], project.top) for key in ("folder", "unit")}
     draft.plan.write(note_path(unit), json.dumps(note, indent=2).encode() + b"\n")
 
 
@@ -50,7 +55,10 @@ def origin_of(draft: Draft, entry: Entry) -> Origin:
         origin.name, origin.index_lines = str(note["name"]), [str(line) for line in note["index_lines"]]
         # A note that came with a repository could name any file on the machine.
         if is_inside(unit, data_folder()) or is_inside(unit, user_root()):
-            origin.folder, origin.unit = str(note["folder"]), str(note["unit"])
+            top = draft.library.project.top
+            origin.folder, origin.unit = (
+                os.path.normpath(os.path.join(top, note[key])) for key in ("folder", "unit")
+            )
             origin.is_command = bool(note["is_command"])
     except (ValueError, KeyError, TypeError):
         pass  # without a usable note, it goes back beside the archive

@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from callslip.curate.guards.dates import find_relative_dates
 from callslip.curate.guards.likeness import DUPLICATE
 from callslip.curate.guards.screen import screen
 from callslip.curate.operations.draft import Draft
 from callslip.curate.operations.names import path_in, require_name
-from callslip.curate.operations.texts import new_file
+from callslip.curate.operations.texts import new_file, with_keys
 from callslip.curate.operations.twins import Twins
-from callslip.curate.operations.values import Given, current_source, expiry, shared_source, today
+from callslip.curate.operations.values import Given, current_source, expiry, project_ref, shared_source, today
 from callslip.entries.body import with_line_feeds
 from callslip.entries.frontmatter import parse
 from callslip.entries.keys import one_line
-from callslip.entries.model import MEMORY_TYPES, SCOPES, Entry, name_key
+from callslip.entries.model import MEMORY_TYPES, Entry, name_key
 from callslip.errors import RefusedError, UsageError
 from callslip.spelling import did_you_mean
 
@@ -60,8 +60,11 @@ class Rememberer:
         """The memory, and whether it is new."""
         _require_valid(new)
         place = self._place(new)
+        if place.scope != "user":
+            project = self._draft.library.project
+            new = replace(new, refs=[project_ref(ref, project.cwd, project.top) for ref in _items(new.refs)])
         if saved := self._already_saved(new, place):
-            return saved, False
+            return self._renewed(saved, new.ttl), False
         replaced = [self._superseded(name, place) for name in _items(new.supersedes)]
         warnings = [] if new.archived else self._compare(new, replaced)
         keys = _frontmatter(new, place.scope, [entry.name for entry in replaced])
@@ -74,7 +77,19 @@ class Rememberer:
                 f'{entry.key} says "{dates[0].kind}", which will not stay true; write the date instead'
             )
         self._draft.warnings += warnings
+        for old in replaced:
+            self._draft.warn_if_host_still_lists(old)
         return entry, True
+
+    def _renewed(self, saved: Entry, ttl: str | None) -> Entry:
+        """Saving an expired memory with a lifetime brings it back. Otherwise a repeat changes nothing."""
+        if saved.status == "expired" and ttl:
+            entry = self._draft.find_writable(saved)
+            return self._draft.rewrite(entry, lambda text: with_keys(text, entry, {"expires": expiry(ttl)}))
+        if saved.status not in ("active", "archived", "copy"):
+            remedy = f"; `callslip edit {saved.key} --unset expires` renews it" * (saved.status == "expired")
+            self._draft.warnings.append(f"{saved.key} is already saved, but is {saved.status}{remedy}")
+        return saved
 
     def _place(self, new: NewMemory) -> Entry:
         private = "agent" if self._draft.library.agent else "local"
@@ -91,8 +106,6 @@ class Rememberer:
             elsewhere = new.scope is not None and holder.scope != place.scope
             same = self._says_the_same(new, holder)
             if same and not elsewhere:
-                if holder.status not in ("active", "archived", "copy"):
-                    self._draft.warnings.append(f"{holder.key} is already saved, but is {holder.status}")
                 return holder
             if same:
                 raise RefusedError(
@@ -106,10 +119,7 @@ class Rememberer:
                     f"{holder.description}\n"
                     "Edit that memory, or choose another name and supersede it"
                 )
-            nearer = max(holder.scope, place.scope, key=SCOPES.index)
-            self._draft.warnings.append(
-                f"the {holder.scope} scope has {holder.key} too; the {nearer} one wins"
-            )
+            self._draft.warn_of_rival(holder, place.scope)
         return None
 
     def _says_the_same(self, new: NewMemory, saved: Entry) -> bool:
@@ -174,7 +184,7 @@ def _require_valid(new: NewMemory) -> None:
 
 
 def _items(given: Sequence[str]) -> list[str]:
-    return [given] if isinstance(given, str) else list(given)
+    return [given] if isinstance(given, str) else [str(item) for item in given]  # a ref may be a Path
 
 
 def _frontmatter(new: NewMemory, scope: str, replaced: list[str]) -> dict[str, Given]:

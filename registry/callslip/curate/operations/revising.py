@@ -4,14 +4,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from callslip.curate.guards.dates import find_relative_dates
+from callslip.curate.operations import hand_index
 from callslip.curate.operations.draft import Draft
 from callslip.curate.operations.texts import with_keys
-from callslip.curate.operations.values import Given, today
+from callslip.curate.operations.values import DATE_KEYS, FLAG_KEYS, LIST_KEYS, Given, shared_source, today
 from callslip.entries import editing
 from callslip.entries.body import with_line_feeds
 from callslip.entries.frontmatter import parse
 from callslip.entries.model import Entry
 from callslip.errors import RefusedError, UsageError
+from callslip.spelling import nearest
+
+_OUR_KEYS = ("description", "when_to_use", "type", "importance", "source", *LIST_KEYS, *FLAG_KEYS, *DATE_KEYS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,11 +37,20 @@ def revise(draft: Draft, entry: Entry, edit: Edit) -> Entry:
             f"an edit cannot change a name; `callslip rename {entry.name} NEW` keeps its links"
         )
     for name in set(after.supersedes) - set(before.supersedes):
-        draft.require_can_supersede(after, draft.find(f"memory:{name.removeprefix('memory:')}"))
+        draft.require_can_supersede(after, old := draft.find(f"memory:{name.removeprefix('memory:')}"))
+        draft.warn_if_host_still_lists(old)
+    hand_index.redescribe(draft, before, after.description)
+    _warn_of_misspelt_keys(draft, edit)
     added = "\n".join([edit.body or "", edit.append, *(new for _, new in edit.replace)])
     if entry.kind == "memory" and (dates := find_relative_dates(added)):
         draft.warnings.append(f'"{dates[0].kind}" will not stay true; write the date instead')
     return after
+
+
+def _warn_of_misspelt_keys(draft: Draft, edit: Edit) -> None:
+    for key in (key.removeprefix("metadata.") for key, value in edit.keys.items() if value is not None):
+        if key not in (*_OUR_KEYS, *editing.HOST_KEYS) and (meant := nearest(key, _OUR_KEYS, limit=1)):
+            draft.warnings.append(f"`{key}` means nothing to Callslip; did you mean `{meant[0]}`?")
 
 
 def _is_linked(draft: Draft, entry: Entry) -> bool:
@@ -54,7 +67,11 @@ def _edited(draft: Draft, entry: Entry, original: str, edit: Edit) -> str:
         text = editing.append_body(text, edit.append)
     if edit.text is None and text != original:
         text = dated(entry, text)
-    return with_keys(text, entry, edit.keys)
+    keys = dict(edit.keys)
+    for key in ("source", "metadata.source") if draft.in_repository(entry) else ():
+        if entry.kind == "memory" and isinstance(source := keys.get(key), str):
+            keys[key] = shared_source(source)
+    return with_keys(text, entry, keys)
 
 
 def dated(entry: Entry, text: str) -> str:

@@ -64,4 +64,5 @@ def _line(name: str, description: str) -> str:
 def _may_be_one(description: str, other: str) -> bool:
     """Whether two descriptions of one body share a subject, and differ in no number or negation."""
     one, two = read_fact(description), read_fact(other)
-    return share_a_subject(one, two) and (one.numbers, one.denied) == (two.numbers, two.denied)
+    agree = (one.numbers, one.units, one.denied) == (two.numbers, two.units, two.denied)
+    return agree and share_a_subject(one, two)

@@ -10,6 +10,7 @@ from callslip.curate.guards.screen import screen
 from callslip.entries.keys import as_list, one_line
 from callslip.entries.model import day_of
 from callslip.errors import UsageError
+from callslip.folders import is_inside
 from callslip.hosts.known import HOSTS
 
 Given: TypeAlias = str | int | bool | Sequence[str] | None
@@ -65,6 +66,19 @@ def written_value(key: str, given: str | int | bool | Sequence[str]) -> Written:
     if name in DATE_KEYS and text in ("today", "now"):
         return today()
     return expiry(text) if name == "expires" and _TTL.fullmatch(text) else text
+
+
+def project_ref(ref: str, cwd: str, top: str) -> str:
+    """A file in the project, as a path from its top: a ref is read from there, and on other machines."""
+    path, mark, symbol = ref.partition("#")
+    from_here = os.path.normpath(os.path.join(cwd, path))
+    if os.path.isabs(path):
+        from_here = from_here if is_inside(from_here, top) else os.path.realpath(from_here)
+    elif os.path.lexists(os.path.join(top, path)) or not os.path.lexists(from_here):
+        return ref
+    if not is_inside(from_here, top):
+        return ref
+    return os.path.relpath(from_here, top).replace(os.sep, "/") + mark + symbol
 
 
 def current_source() -> str:

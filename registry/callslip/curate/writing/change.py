@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from callslip.entries.encoding import UnreadableError, decode
 from callslip.state.journal import LINK, Node, Step
 
 
@@ -56,8 +57,7 @@ def _lines(node: Node | None) -> list[str]:
         return []
     if node.kind == LINK:
         return [f"(a link to {node.data.decode(errors='replace')})"]
-    if node.data.startswith((b"\xff\xfe", b"\xfe\xff")):
-        return node.data.decode("utf-16", errors="replace").splitlines()
-    if b"\0" in node.data:
+    try:
+        return decode(node.data).text.splitlines()
+    except UnreadableError:
         return [f"({len(node.data):,} bytes of binary data)"]
-    return node.data.decode(errors="replace").splitlines()

@@ -59,7 +59,8 @@ class Plan:
 
     def move(self, source: str, target: str) -> None:
         """Move a file, a link or a whole folder, keeping modes and times."""
-        self._require_free(target)
+        if not (_is_folder(source) and _is_folder(target) and not self._holds_anything(target)):
+            self._require_free(target)
         start, end = self._ask(source, locate(source)), self._ask(target, locate(target))
         if is_inside(end, start):
             raise RefusedError(f"cannot move {source} into itself")
@@ -95,6 +96,9 @@ class Plan:
         if self.exists(path):
             raise RefusedError(f"{path} already exists")
 
+    def _holds_anything(self, folder: str) -> bool:
+        return len(self._tree(locate(folder))) > 1
+
     def _put(self, place: str, node: Node) -> None:
         self._make_folder(os.path.dirname(place))
         self._node(place)
@@ -120,6 +124,10 @@ class Plan:
         if not found:
             raise RefusedError(f"{start} does not exist")
         return found
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(path) and not os.path.islink(path)
 
 
 def _walk(place: str) -> Iterator[str]:

@@ -5,11 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 
-from callslip.curate.writing import disk, lock, recovery
+from callslip.curate.writing import disk, lock, recovery, rehoming
 from callslip.curate.writing.change import Change
 from callslip.curate.writing.plan import Plan
 from callslip.errors import CallslipError, ConflictError, NotFoundError, RefusedError, StorageError
-from callslip.state.journal import FOLDER, Node, Record, Step, journal_path, open_journal
+from callslip.folders import is_inside
+from callslip.project import Project
+from callslip.state.journal import FOLDER, Journal, Node, Record, Step, journal_path, open_journal
 
 WRITER_WAIT = 120.0  # seconds
 
@@ -26,10 +28,16 @@ def locked() -> Iterator[None]:
 
 
 class Writer:
-    """Writes for one project. `regenerate` plans the files that follow from a change, as a part of it."""
+    """Writes for one project. `regenerate` plans the files that follow from a change, as a part of it.
 
-    def __init__(self, project: str, regenerate: Callable[[], Plan] = Plan) -> None:
-        self._project = project
+    With `checkout`, the journal knows which worktree made a change, and follows it when it is moved.
+    """
+
+    def __init__(
+        self, project: str, regenerate: Callable[[], Plan] = Plan, checkout: Project | None = None
+    ) -> None:
+        self._project, self._checkout = project, checkout
+        self._top = checkout.top if checkout else ""
         self._regenerate = regenerate
 
     def apply(self, plan: Plan, action: str, summary: str, *, dry_run: bool = False) -> Change:
@@ -39,21 +47,21 @@ class Writer:
         """This project's changes, newest first."""
         if not os.path.exists(journal_path()):
             return []
-        with open_journal() as journal:
+        with self._journal(reading=True) as journal:
             return journal.records(self._project)
 
     def change(self, id: int) -> Change:
         record = self.record(id)
-        with open_journal() as journal:
+        with self._journal(reading=True) as journal:
             # A file may have been edited and then had its generated block renewed.
             final = {step.path: step.new for step in journal.steps(record.id, generated=True)}
             steps = (replace(step, new=final.get(step.path, step.new)) for step in journal.steps(record.id))
             return Change(tuple(steps), record.id)
 
     def record(self, id: int | None = None) -> Record:
-        """The change with that id, or the last one that is in force and is no undo."""
+        """The change with that id, or the last one that is in force here and is no undo."""
         for record in self.log():
-            if record.id == id or (id is None and not record.undone and record.undoes is None):
+            if record.id == id or (id is None and self._is_next_to_undo(record)):
                 return record
         if id is None:
             raise NotFoundError("there is no change to undo in this project")
@@ -73,8 +81,22 @@ class Writer:
 
     def purge(self, paths: Iterable[str]) -> None:
         """Erase the journal's copies of these files or folders."""
-        with locked(), open_journal() as journal:
+        with locked(), self._journal() as journal:
             journal.purge(paths)
+
+    @contextmanager
+    def _journal(self, *, reading: bool = False) -> Iterator[Journal]:
+        with open_journal(reading=reading) as journal:
+            if self._checkout:
+                rehoming.catch_up(journal, self._checkout)
+            yield journal
+
+    def _is_next_to_undo(self, record: Record) -> bool:
+        """A change to another worktree's files may be another agent's work, so only its id undoes it."""
+        elsewhere = record.checkout not in ("", self._top) and any(
+            is_inside(file, record.checkout) for file in record.files
+        )
+        return not (record.undone or elsewhere) and record.undoes is None
 
     def _apply(
         self, steps: list[Step], action: str, summary: str, dry_run: bool, undoes: int | None = None
@@ -94,9 +116,9 @@ class Writer:
                 raise
 
     def _commit(self, steps: list[Step], action: str, summary: str, undoes: int | None) -> int:
-        with open_journal() as journal:
+        with self._journal() as journal:
             with journal.transaction():
-                change = journal.add_change(self._project, action, summary, undoes)
+                change = journal.add_change(self._project, self._top, action, summary, undoes)
                 journal.add_steps(change, steps)
                 recovery.mark_unfinished(change)
             disk.carry_out(steps)
