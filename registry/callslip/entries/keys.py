@@ -52,7 +52,7 @@ def _unquoted(text: str) -> str:
     return text[1:-1] if len(text) > 1 and text[0] in _QUOTES and text[-1] in _QUOTES else text
 
 
-def _as_iso(written: str) -> str:
+def as_iso(written: str) -> str:
     """Respell a date that can mean only one day. 01/02/2026 can mean two, and is left to be refused."""
     days = set()
     for layout in _DATE_LAYOUTS if not written[:4].isdigit() else ():
@@ -125,7 +125,7 @@ class Keys:
         written = self.text(key)
         if not written:
             return ""
-        padded = _as_iso(written)
+        padded = as_iso(written)
         try:
             moment = datetime.fromisoformat(padded.removesuffix(" UTC"))
             if not keep_time or len(padded) <= len("YYYY-MM-DD"):

@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from callslip.entries.keys import _as_iso
+from callslip.entries.keys import as_iso
 from callslip.entries.model import MEMORY_TYPES
 
 _DAY = re.compile(r"(?<!\d)\d{4}([-/.])\d\d?\1\d\d?(?!\d)")
@@ -27,7 +27,7 @@ def day(value: object) -> str:
     with suppress(ValueError):
         if stamp := _TIMESTAMP.fullmatch(written):
             return datetime.fromtimestamp(int(stamp[1]), UTC).date().isoformat()
-        return datetime.fromisoformat(_as_iso(written)[:10]).date().isoformat()
+        return datetime.fromisoformat(as_iso(written)[:10]).date().isoformat()
     return ""
 
 
