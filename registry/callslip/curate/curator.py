@@ -256,7 +256,8 @@ class Curator:
         return draft, entries
 
     def _writer(self) -> Writer:
-        return Writer(self._library.project.key, self._regenerate, self._library.project)
+        project = self._library.project
+        return Writer(project.key, self._regenerate, None if project.root_only else project)
 
     def _regenerate(self) -> Plan:
         self._library.refresh()

@@ -126,3 +126,10 @@ def test_the_lines_under_an_index_line_go_and_return_with_it(index, curate):
 def test_superseding_says_that_the_host_still_reads_the_old_memory(index, remember):
     outcome = remember("listener", "It now listens on a socket", supersedes=["port"])
     assert "callslip archive memory:port" in outcome.warnings[0]
+
+
+def test_a_root_at_the_top_of_a_repository_keeps_its_own_log(project, curate, remember):
+    remember("queue", "Jobs go through the queue")
+    alone = Registry.open(root=project)
+    alone.remember(type="project", name="logo", description="The logo is green")
+    assert [len(curator.log()) for curator in (curate, alone.curate)] == [1, 1]
