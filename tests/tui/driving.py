@@ -111,7 +111,7 @@ class User:
 
     @property
     def status(self):
-        return self.app.session.status
+        return self.app.session.status.plain.strip()
 
     @property
     def verdict(self):

@@ -197,3 +197,14 @@ async def test_text_is_kept_when_the_file_is_deleted_meanwhile(root, editor, kep
         await user.press("E")
         assert "Your text is kept" in user.notices
     assert [text.endswith(b"Mine.") for text in files_in(kept_texts).values()] == [True]
+
+
+@pilot_test
+async def test_a_warning_covers_nothing_and_can_be_read_later(root):
+    async with running(size=(80, 24)) as user:
+        await user.find("staging-port")
+        await user.press("a")
+        assert "w shows 1 warning" in user.screen
+        assert not user.notices
+        await user.press("w")
+        assert "no-mocks still links to" in user.screen

@@ -147,3 +147,19 @@ async def test_still_true_on_a_skill_changes_no_file_and_can_be_undone(root, pro
         assert user.current == "ship"
     with Registry.open() as registry:
         assert registry.curate.log() == []
+
+
+@pilot_test
+async def test_renaming_frees_nothing(root):
+    async with running() as user:
+        await user.press("2", "r", "s", "enter")
+        assert entry("alphas")
+        assert freed(user) == 0
+
+
+@pilot_test
+async def test_changes_that_were_asked_for_are_made_before_quitting(root):
+    async with running() as user:
+        await user.press("2")
+        await user.hurry("a", "a", "a", "q")
+    assert all(entry(name).archived for name in ("alpha", "beta", "gamma"))

@@ -9,7 +9,7 @@ import time
 
 import pytest
 
-from tests.support import CALLSLIP, callslip, write
+from tests.support import CALLSLIP, add_memory, callslip, write
 from tests.tui.driving import PATIENCE, entry, files_in
 
 _MODES = "#{alternate_on} #{cursor_flag} #{mouse_any_flag} #{keypad_cursor_flag} #{wrap_flag}"
@@ -72,6 +72,13 @@ def test_the_editor_gets_the_terminal_and_gives_it_back(tmux, tmp_path):
     tmux.press("Back up first.", "Enter", until="Done: edit skill:migration")
     assert entry("migration").body.endswith("Back up first.")
     tmux.press("C-c", until="ready>")
+
+
+def test_a_first_index_that_needs_worker_processes_is_made_behind_the_screen(tmux, root):
+    for number in range(450):
+        add_memory(root, f"fact-{number}", f"Fact {number}")
+    tmux.press(f"{CALLSLIP} tui", "Enter", until="Project 451")
+    tmux.press("q", until="ready>")
 
 
 def test_without_a_terminal_it_says_what_to_use(project):

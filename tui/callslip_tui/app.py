@@ -1,9 +1,11 @@
 """The app: its screens, and the session that they share."""
 
+import asyncio
 import gc
+import os
 import sys
 from functools import partial
-from typing import ClassVar
+from typing import ClassVar, TextIO
 
 from textual.app import App
 from textual.binding import Binding, BindingType
@@ -30,8 +32,9 @@ class CallslipApp(App[None]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+c", "quit", show=False)]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
 
-    def __init__(self, registry: Registry) -> None:
+    def __init__(self, registry: Registry, stderr: TextIO | None = None) -> None:
         super().__init__()
+        self._real_stderr = stderr
         self.session = Session(self, registry)
         self.animation_level = "none"
         self.ansi_theme_dark, self.ansi_theme_light = DARK_TEXT, LIGHT_TEXT
@@ -40,6 +43,9 @@ class CallslipApp(App[None]):
         self._use(LIGHT if starts_light() else DARK)
 
     def on_mount(self) -> None:
+        # Textual's stand-in has no file descriptor, without which a large index cannot start its
+        # worker processes. Textual puts the original back when the app ends.
+        sys.stderr = self._real_stderr or sys.stderr
         for view in VIEWS:
             self.add_mode(view.TAB, partial(view, self.session))
         self.switch_mode(Browse.TAB)
@@ -47,6 +53,10 @@ class CallslipApp(App[None]):
 
     def on_unmount(self) -> None:
         self.session.close()
+
+    async def action_quit(self) -> None:
+        await asyncio.sleep(0)  # lets a change that the key before asked for reach its lane
+        self.exit()
 
     def action_toggle_dark(self) -> None:
         self._use(LIGHT if self.current_theme.dark else DARK)
@@ -67,6 +77,7 @@ def run(registry: Registry) -> int:
     # interpreter for 5 ms at each turn, and the collector walks all entries again and again.
     sys.setswitchinterval(0.0005)
     gc.set_threshold(50_000)
-    app = CallslipApp(registry)
-    app.run()
+    with open(os.devnull, "w") as nowhere:
+        app = CallslipApp(registry, stderr=nowhere)
+        app.run()
     return app.return_code or 0

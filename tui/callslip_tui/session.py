@@ -1,14 +1,17 @@
 """What the screens share: the way to the registry, the entries as last read, and the changes made."""
 
 import asyncio
-import time
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from rich.text import Text
 from textual.app import App
 from textual.signal import Signal
 
+from callslip.database import DatabaseError
+from callslip.disclose.markup import plural, shorten
 from callslip.errors import CallslipError
 from callslip.registry import Registry
 from callslip_tui.lane import Job, Lane
@@ -21,11 +24,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-FAILURES = (CallslipError, OSError)
+FAILURES = (CallslipError, OSError, DatabaseError)
 
-_POLL_SECONDS = 0.5
-_IDLE_SHARE = 0.02  # of one core, at most, for following the disk
-_MOST_WARNINGS = 3
+_HEAD_START = 0.5  # seconds for the first screen, before the watcher reads the library too
+_USAGE_SECONDS = 30  # use changes no file, so the watcher does not tell of it
 
 
 class _QuittingError(Exception):
@@ -41,13 +43,15 @@ class Session:
         self.quick, self.slow = Lane(registry), Lane(_twin(registry), owns_registry=True)
         self.stock = Stock()
         self.loaded = asyncio.Event()
-        self.status = ""
+        self.status = Text()
+        self.warnings: list[str] = []  # refusals too
         self.changes_under_way = 0
         self.restocked: Signal[None] = Signal(app, "restocked")
         self.said: Signal[None] = Signal(app, "said")
         self._steps: list[tuple[str, list[Job[object]]]] = []  # with their undoing; only `quick` touches it
         self._quitting = False
-        self._indexed = ""
+        self._indexed = self._failure = ""
+        self._stop_watching: Callable[[], None] | None = None
         registry.library.progress = self._note_progress
 
     def start(self) -> None:
@@ -58,20 +62,24 @@ class Session:
         self._quitting = True
         self.quick.close()
         self.slow.close(patience=0.2)
+        if self._stop_watching:
+            self._stop_watching()
 
-    def say(self, text: str) -> None:
-        self.status = self.readable(text)
+    def say(self, text: str, warning: str = "") -> None:
+        self.status = Text.assemble(self.readable(text), " ", (self.readable(warning), "yellow"))
         self.said.publish(None)
 
-    def complain(self, error: Exception | str) -> None:
-        self.app.notify(self.readable(sentence(str(error))), severity="error", timeout=8, markup=False)
+    def complain(self, error: Exception) -> None:
+        self.warnings.append(self.readable(sentence(str(error))))
+        self.app.clear_notifications()
+        self.app.notify(self.warnings[-1], severity="error", timeout=8, markup=False)
 
     def readable(self, text: str) -> str:
         return printable(short_paths(text, self.top))
 
     @property
     def waiting_text(self) -> str:
-        return self._indexed or "Reading…"
+        return self.readable(self._failure) or self._indexed or "Reading…"
 
     async def reload(self, always: bool = False) -> None:
         stock = await self.quick.run(self.stock.renewed)
@@ -99,9 +107,7 @@ class Session:
                 self._record(outcomes, summary, undos)
 
         await self._write(write)
-        done = summary or _summary_of(outcomes)
-        self.say(f"Done: {done}. u undoes it." if done else "There was nothing to change.")
-        self._warn([warning for outcome in outcomes for warning in outcome.warnings])
+        self._report(summary or _summary_of(outcomes), [text for done in outcomes for text in done.warnings])
         return outcomes
 
     async def undo(self) -> bool:
@@ -140,24 +146,46 @@ class Session:
             finally:
                 self.changes_under_way -= 1
 
-    def _warn(self, warnings: list[str]) -> None:
-        more = len(warnings) - _MOST_WARNINGS
-        lines = [*map(sentence, warnings[:_MOST_WARNINGS]), *[f"And {more} more."] * (more > 0)]
-        if lines:
-            self.app.notify(self.readable("\n".join(lines)), severity="warning", markup=False)
+    def _report(self, summary: str, warnings: list[str]) -> None:
+        """Warnings are common while pruning, so they go on the status line and cover nothing."""
+        self.warnings += [self.readable(sentence(warning)) for warning in reversed(warnings)]
+        if warnings:
+            self.say(
+                f"Done: {shorten(f'{summary}.', 48)}",
+                f"w shows {plural(len(warnings), 'warning')}: {warnings[0]}",
+            )
+        else:
+            self.say(f"Done: {summary}. u undoes it." if summary else "There was nothing to change.")
 
     async def _follow_disk(self) -> None:
-        told = ""
-        while not self._quitting:
-            began = time.process_time()
-            try:
-                with suppress(_QuittingError):
-                    await self.reload()
-            except FAILURES as error:
-                if str(error) != told:
-                    self.complain(told := str(error))
-            cost = time.process_time() - began
-            await asyncio.sleep(min(max(_POLL_SECONDS, cost / _IDLE_SHARE), 5))
+        changed, loop = asyncio.Event(), asyncio.get_running_loop()
+
+        def wake() -> None:
+            if not self._quitting:
+                loop.call_soon_threadsafe(changed.set)
+
+        def watch(registry: Registry) -> None:
+            if not self._quitting:
+                self._stop_watching = registry.watcher.notify(wake)
+
+        while True:
+            changed.clear()
+            with suppress(_QuittingError):
+                await self._reload_or_complain()
+            if self._stop_watching is None:
+                await asyncio.sleep(_HEAD_START)
+                await self.quick.run(watch)
+            with suppress(TimeoutError):
+                await asyncio.wait_for(changed.wait(), _USAGE_SECONDS)
+
+    async def _reload_or_complain(self) -> None:
+        try:
+            await self.reload()
+            self._failure = ""
+        except FAILURES as error:
+            if str(error) != self._failure:
+                self.complain(error)
+            self._failure = str(error)
 
     def _note_progress(self, done: int, total: int) -> None:
         if self._quitting and not self.loaded.is_set():

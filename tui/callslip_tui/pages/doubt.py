@@ -10,8 +10,7 @@ from rich.text import Text
 
 from callslip.entries.model import Entry
 from callslip_tui.pages.comparison import Comparison
-from callslip_tui.pages.entry import EntryPage
-from callslip_tui.session import FAILURES
+from callslip_tui.pages.entry import EntryPage, body_of
 from callslip_tui.stock import Stock
 from callslip_tui.text import age, days_old, hint, plain, short_paths
 
@@ -63,7 +62,4 @@ def _title(entry: Entry) -> Text:
 
 
 def _text(entry: Entry) -> str:
-    try:
-        return f"{entry.description}\n\n{entry.body}"
-    except FAILURES as error:
-        return str(error)
+    return f"{entry.description}\n\n{body_of(entry)}"

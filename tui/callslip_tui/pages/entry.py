@@ -27,12 +27,12 @@ class EntryPage:
     top: str
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        entry = self.entry
-        if entry.description:
+        entry, body = self.entry, body_of(self.entry)
+        if entry.description not in ("", body.partition("\n")[0]):  # without one, its first line stands in
             yield plain(entry.description, "bold")
-        yield byline(entry, self.stock)
+        yield _byline(entry, self.stock)
         yield Rule(style="dim")
-        yield from self._body()
+        yield from self._body(body)
         yield Rule(style="dim")
         facts = Table.grid(padding=(0, 1))
         facts.add_column(style="dim", no_wrap=True)
@@ -42,14 +42,9 @@ class EntryPage:
                 facts.add_row(label, plain(value) if isinstance(value, str) else value)
         yield facts
 
-    def _body(self) -> Iterator[RenderableType]:
+    def _body(self, body: str) -> Iterator[RenderableType]:
         from callslip_tui.pages.markdown import Body  # slow to import, and the first paint does not need it
 
-        try:
-            body = self.entry.body
-        except FAILURES as error:
-            yield plain(short_paths(str(error), self.top), "red")
-            return
         yield Body(body[:_LONGEST_BODY], self.stock.links(self.entry)) if body else Text("No body.", "dim")
         if len(body) > _LONGEST_BODY:
             yield Text(f"{len(body) - _LONGEST_BODY:,} more characters. E opens the whole file.", "yellow")
@@ -74,7 +69,14 @@ class EntryPage:
         yield "File", short_paths(entry.path, self.top)
 
 
-def byline(entry: Entry, stock: Stock) -> Text:
+def body_of(entry: Entry) -> str:
+    try:
+        return entry.body
+    except FAILURES as error:
+        return f"Its file cannot be read: {error}"
+
+
+def _byline(entry: Entry, stock: Stock) -> Text:
     uses, days = stock.usage.uses(entry), days_old(entry)
     about = [
         f"{entry.scope} scope" + (f" ({entry.host})" if entry.host else ""),

@@ -51,18 +51,8 @@ class Browse(EntryView[Entry]):
         ),
         key("enter", "open", "List: Links", "Follow a link or a backlink; escape comes back", "Links"),
         key("o", "order", "List: Sort", "By a column; the same one again reverses", "Sort"),
-        key(
-            "right",
-            "next_group(1)",
-            "List: Next group",
-            "Skills, each type of memory, rules, archived, hidden",
-        ),
-        key(
-            "left",
-            "next_group(-1)",
-            "List: Previous group",
-            "Hidden is disabled, expired, superseded or shadowed",
-        ),
+        key("right", "next_group(1)", "List: Next group", "Skills, types of memory, rules, archived"),
+        key("left", "next_group(-1)", "List: Previous group", "Hidden is disabled, expired or replaced"),
         key("n", "new", "Change: New", "Create a memory, a skill or a rule", "New"),
     ]
 
@@ -74,7 +64,7 @@ class Browse(EntryView[Entry]):
         self._group, self._order, self._reverse = ALL, "Kind", False
         self._query = ""  # the last one that made sense
         self._trail: list[Place] = []
-        self._groups = Tabs({}, ALL, id="groups")
+        self._groups = Tabs({}, ALL, id="groups", keys="← →")
         self._box = Box(placeholder="words, type:feedback, scope:user, before:2026, -kind:skill", id="filter")
         self._box_line = Horizontal(Label("Filter"), self._box, id="filter-line")
 

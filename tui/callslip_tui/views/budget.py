@@ -77,7 +77,7 @@ class Budget(EntryView[Share]):
         return row.entry
 
     async def fetch(self) -> Sequence[Share]:
-        self._parts = await self.session.slow.run(lambda registry: registry.resident(host=self._host))
+        self._parts = await self.session.quick.run(lambda registry: registry.resident(host=self._host))
         if self._place is None:
             self._place = max(range(len(self._parts)), key=lambda place: size(self._parts[place].text))
         return ()

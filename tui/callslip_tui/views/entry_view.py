@@ -97,7 +97,7 @@ class EntryView(View[R]):
             self.change(lambda registry: registry.curate.set_keys(entries, {"pinned": pinned}))
 
     def _entries(self, rows: Sequence[R]) -> list[Entry]:
-        entries = [entry for entry in map(self.entry_of, rows) if entry]
+        entries = list(dict.fromkeys(filter(None, map(self.entry_of, rows))))
         if not entries:
             self.session.say("There is no entry under the cursor.")
         return entries

@@ -14,6 +14,7 @@ from callslip.registry import Registry
 from callslip_tui.keys import key
 from callslip_tui.pages.doubt import DoubtPage, label, twin_of
 from callslip_tui.session import Session
+from callslip_tui.stock import Stock
 from callslip_tui.views.entry_view import EntryView
 from callslip_tui.widgets.rows import Column
 
@@ -27,25 +28,16 @@ if TYPE_CHECKING:
 class Prune(EntryView["Doubted"]):
     TAB = "Prune"
     BINDINGS: ClassVar[list[BindingType]] = [
-        key(
-            "v",
-            "verify",
-            "Change: Still true",
-            "Set `verified`; the doubt stays away until something changes",
-            "Still true",
-        ),
+        key("v", "verify", "Change: Still true", "Set `verified`, and drop the doubt", "Still true"),
         key("a", "archive", "Change: Archive or restore", "Put it out of the agent's sight", "Archive"),
         key("e", "edit", "Change: Edit", "Change the description, keys or body in a form", "Edit"),
         key("l", "later", "Prune: Later", "Put it at the end of the queue", "Later"),
-        key("x", "dismiss_doubt", "Prune: Dismiss", "Change no file, and be quiet until something changes"),
-        key(
-            "f", "apply_path", "Prune: Fix path", "Write the path that git says the file has now", "Fix path"
-        ),
-        key("m", "merge", "Change: Merge", "Add its text to its twin, or to an entry that you pick"),
-        key("s", "supersede", "Change: Supersede", "Hide it behind its twin, or a memory that you pick"),
-        key(
-            "S", "supersede_twin", "Prune: Supersede its twin", "Keep this one, and hide the other behind it"
-        ),
+        key("space", "mark", "List: Mark", "Choose several rows for the next action", "Mark"),
+        key("m", "merge", "Change: Merge", "Add its text to its twin, or to one that you pick", "Merge"),
+        key("s", "supersede", "Change: Supersede", "Hide it behind its twin, or another", "Supersede"),
+        key("f", "apply_path", "Prune: Fix path", "Write the path that the file has now", "Fix path"),
+        key("x", "dismiss_doubt", "Prune: Dismiss", "Drop the doubt, and change no file", "Dismiss"),
+        key("S", "supersede_twin", "Prune: Supersede its twin", "Keep this one, and hide the other"),
         key("A", "mark_alike", "Prune: Mark alike", "Mark every row with the same worst reason"),
         key("enter", "open", "List: Open", "Go to the entry in Browse"),
     ]
@@ -53,8 +45,9 @@ class Prune(EntryView["Doubted"]):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._staleness: Staleness | None = None  # kept, as its second answer is quick
-        self._resident: dict[str, int] = {}  # each entry's bytes in the prompt, when pruning began
+        self._resident: dict[Entry, int] = {}  # each entry's bytes in the prompt, when pruning began
         self._in_force: set[str] = set()  # when pruning began
+        self._freed: tuple[Stock | None, int] = (None, 0)  # as counted for that stock
         self._later: dict[str, None] = {}
 
     def columns(self) -> Sequence[Column["Doubted"]]:
@@ -75,7 +68,9 @@ class Prune(EntryView["Doubted"]):
         return sorted(rows, key=lambda row: places.get(row.entry.path, -1))
 
     def heading(self) -> str:
-        return f"{len(self.table.rows):,} left · {self._freed:,} bytes freed"
+        if self._freed[0] is not self.session.stock:
+            self._freed = self.session.stock, self._count_freed()
+        return f"{len(self.table.rows):,} left · {self._freed[1]:,} bytes freed"
 
     def describe(self, row: "Doubted") -> tuple[str, RenderableType]:
         return row.entry.key, DoubtPage(row, self.session.stock, self.session.top)
@@ -155,10 +150,8 @@ class Prune(EntryView["Doubted"]):
 
     def _queue(self, registry: Registry) -> list["Doubted"]:
         if self._staleness is None:
-            self._resident = {
-                e.path: used for part in registry.resident() for e, _, used in part.items if used
-            }
-            self._in_force = {memory.path for memory in registry.library.entries("memory")}
+            self._resident = {e: used for part in registry.resident() for e, _, used in part.items if used}
+            self._in_force = {entry.path for entry in registry.library.entries()}
             self._staleness = registry.staleness
         # What was superseded a moment ago is settled, and must not come straight back as clutter.
         queue = self._staleness.queue()
@@ -166,13 +159,11 @@ class Prune(EntryView["Doubted"]):
             row for row in queue if row.entry.status != "superseded" or row.entry.path not in self._in_force
         ]
 
-    @property
-    def _freed(self) -> int:
+    def _count_freed(self) -> int:
         """What the entries that are gone took up. In a full catalog, other lines now have that room."""
-        now = self.session.stock.by_path
-        return sum(
-            used for path, used in self._resident.items() if path not in now or now[path].status != "active"
-        )
+        now = {entry.path: entry for entry in self.session.stock.entries if entry.status == "active"}
+        moved = {now[path].digest for path in now.keys() - self._in_force}
+        return sum(used for e, used in self._resident.items() if e.path not in now and e.digest not in moved)
 
     def _title_of(self, row: "Doubted") -> str:
         return "↓ " * (row.entry.path in self._later) + row.entry.name

@@ -13,6 +13,7 @@ from textual.screen import Screen
 from textual.widgets import Input, Static
 
 from callslip_tui.dialogs.help import Help
+from callslip_tui.dialogs.messages import Messages
 from callslip_tui.dialogs.questions import Confirm
 from callslip_tui.keys import footer_keys, key
 from callslip_tui.lane import Job
@@ -39,6 +40,7 @@ TABS = {
 }
 
 
+_ALWAYS_SHOWN = 3  # undo, help and quit
 _KEYS_IN_A_BOX = (
     Binding("enter", "", "To the list"),
     Binding("down", "", "Next row"),
@@ -59,6 +61,7 @@ class View(Screen[None], Generic[R]):
         key("z", "zoom", "View: Zoom", "Let the focused pane fill the screen; tab changes pane"),
         key("J", "scroll_page(1)", "View: Scroll down", "Scroll the page beside the list"),
         key("K", "scroll_page(-1)", "View: Scroll up", "Scroll the page beside the list"),
+        key("w", "warnings", "View: Warnings", "List the warnings and refusals so far"),
         key("T", "app.toggle_dark", "View: Light or dark", "Change the colours"),
         *(
             key(str(number), f"app.switch_mode('{tab}')", f"Go to: {tab}", about)
@@ -125,24 +128,24 @@ class View(Screen[None], Generic[R]):
 
     def on_mount(self) -> None:
         self.session.restocked.subscribe(self, lambda _: self._follow_stock(), immediate=True)
-        self.session.said.subscribe(
-            self, lambda _: self._status.update(Text(self.session.status), layout=False)
-        )
+        self.session.said.subscribe(self, lambda _: self._status.update(self.session.status, layout=False))
         self._waiting = self.set_interval(0.2, self.show_page)
 
     def on_screen_resume(self) -> None:
         self.load()
 
     def on_descendant_focus(self) -> None:
-        *keys, help_key, quit_key = footer_keys(self)
+        keys = footer_keys(self)
         if isinstance(self.focused, Input):
             self._key_bar.show(_KEYS_IN_A_BOX)
         else:
-            self._key_bar.show(keys, kept=(help_key, quit_key))
+            self._key_bar.show(keys[:-_ALWAYS_SHOWN], kept=keys[-_ALWAYS_SHOWN:])
 
     def load(self, from_top: bool = False) -> None:
         async def load() -> None:
             await self.session.loaded.wait()
+            if self.session.changes_under_way:
+                return  # the last of them brings another call
             try:
                 self._rows, self._failure = await self.fetch(), ""
             except FAILURES as error:
@@ -255,6 +258,9 @@ class View(Screen[None], Generic[R]):
 
     def action_reload(self) -> None:
         self.start(lambda: self.session.reload(always=True))
+
+    def action_warnings(self) -> None:
+        self.app.push_screen(Messages(self.session.warnings))
 
     def action_help(self) -> None:
         self.app.push_screen(Help(self, self.TAB))

@@ -24,8 +24,9 @@ class Tabs(Widget):
         def control(self) -> "Tabs":
             return self.tabs
 
-    def __init__(self, labels: Mapping[str, str], active: str, id: str) -> None:
+    def __init__(self, labels: Mapping[str, str], active: str, id: str, keys: str = "") -> None:
         super().__init__(id=id)
+        self._keys = keys
         self._labels, self._active = labels, active
 
     def show(self, labels: Mapping[str, str], active: str) -> None:
@@ -47,4 +48,6 @@ class Tabs(Widget):
                 line.append(f" {label} ", active)
             else:
                 line.append(f" {label if fits else name} ", Style(meta={"tab": name}))
+        if len(self._labels) > 1 and line.cell_len + len(self._keys) < self.size.width:
+            line.append(f" {self._keys}", "yellow")
         return line
