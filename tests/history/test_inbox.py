@@ -80,7 +80,9 @@ def test_only_the_persons_words_count(home, project, propose):
 
 
 def test_a_repeat_is_marked_and_is_not_saved_twice(propose, history, project):
-    add_memory(project / ".agents", "tabs", "The user prefers tabs", "A long story about editors and diffs.")
+    add_memory(
+        project / ".agents", "tabs", "Prefers tabs over spaces", "A long story about editors and diffs."
+    )
     (proposal,) = propose("Remember that I prefer tabs.")
     assert (proposal.repeats, proposal.supersedes) == ("tabs", "")
     with pytest.raises(RefusedError, match="repeats memory:tabs"):
@@ -92,6 +94,7 @@ def test_a_repeat_is_marked_and_is_not_saved_twice(propose, history, project):
     [
         ("The request timeout is 30 seconds", "Remember that the request timeout is 60 seconds."),
         ("Use npm", PNPM),
+        ("Prefers tabs over spaces", "Remember that I prefer spaces."),
         ("Deploy on Fridays", "From now on, never deploy on Fridays."),
     ],
 )

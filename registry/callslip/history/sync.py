@@ -22,6 +22,7 @@ from callslip.state.history import HistoryWriter, Source
 
 FORMATS: tuple[type[Transcript], ...] = (ClaudeCodeTranscript, CodexTranscript, GeminiTranscript)
 _HEADER_ROWS = 1_000
+_FILES_A_COMMIT = 50  # each commit adds a segment to the full-text index, which must later be merged
 
 
 @dataclass
@@ -39,7 +40,7 @@ class _Changed(NamedTuple):
 
 
 class Sync:
-    """Each transcript is one transaction, so a sync that is stopped loses nothing."""
+    """A sync that is stopped loses nothing: a line that is read twice adds its turn once."""
 
     def __init__(self, store: HistoryWriter, forgotten: Forgotten, covers: Callable[[str], bool]) -> None:
         self._store, self._forgotten, self._covers = store, forgotten, covers
@@ -50,9 +51,12 @@ class Sync:
     def run(self, reach: str) -> Synced:
         """`reach` names what `covers` covers."""
         for form in FORMATS:
-            for changed in sorted(self._changed(form), key=_origins_first):
-                with self._reporting(changed.path), self._store.transaction():
-                    self._read_file(form, changed)
+            changes = sorted(self._changed(form), key=_origins_first)
+            for start in range(0, len(changes), _FILES_A_COMMIT):
+                with self._store.transaction():
+                    for changed in changes[start : start + _FILES_A_COMMIT]:
+                        with self._reporting(changed.path):
+                            self._read_file(form, changed)
         if os.path.isfile(path := opencode.database_path()):
             self._read_opencode(path, reach)
         return self._result

@@ -2,10 +2,10 @@
 
 import re
 
-from callslip.index.ranking.terms import chunks, is_cjk, is_keyword, stem, tokens, tokens_of
+from callslip.index.ranking.terms import LONGEST_WORD, chunks, is_cjk, is_keyword, stem, tokens, tokens_of
 
 PASSAGE = 400  # characters
-_MOST_CACHED = 60_000
+_MOST_CACHED = 50_000
 _MOST_TERMS = 64
 _PIECE = re.compile(r"[^\n.!?。！？]{1,200}")
 
@@ -14,10 +14,11 @@ class _Terms(dict[bytes, str]):
     """The terms of each chunk. Most chunks recur, and a look-up costs a tenth of stemming."""
 
     def __missing__(self, chunk: bytes) -> str:
-        terms = " ".join(map(stem, tokens(chunk)))
-        if not chunk.isascii():  # a word of one character must be found too
+        found = tokens(chunk)
+        terms = stem(found[0]) if len(found) == 1 else " ".join(map(stem, found))
+        if not terms.isascii():  # a word of one character must be found too
             terms += " " + " ".join(filter(is_cjk, dict.fromkeys(terms)))
-        if len(chunk) <= 40:
+        elif len(chunk) <= LONGEST_WORD:
             if len(self) >= _MOST_CACHED:
                 self.clear()
             self[chunk] = terms

@@ -62,7 +62,6 @@ class HistoryWriter:
     def __init__(self, db: database.Connection) -> None:
         self._db = db
         db.execute("PRAGMA synchronous = NORMAL")
-        db.execute("PRAGMA cache_size = -8000")  # KiB; the indexes are written all over
 
     def transaction(self) -> database.Transaction:
         return database.Transaction(self._db)

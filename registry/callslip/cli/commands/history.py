@@ -159,9 +159,10 @@ def tree(id: str, as_json: bool) -> None:
 @dry_run_option
 @json_option
 def forget(id: str, yes: bool, dry_run: bool, as_json: bool) -> None:
-    """Remove a conversation and its subagents for good, also from later syncs.
+    """Remove a conversation for good.
 
-    The host's own transcript stays, and so do memories that were accepted from it.
+    Its subagents go with it, and later syncs pass it over. The host's own transcript stays, and so do
+    memories that were accepted from it.
     """
     history = open_registry().history
     if sys.stdin.isatty() and not (yes or dry_run):

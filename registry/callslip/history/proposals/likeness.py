@@ -17,6 +17,7 @@ _FRAMING = phrases(
     r"""\b(?:(?:the )?user|prefer\w*|likes?|wants?|again|now|(?:in|for) (?:this|our) (?:repo|project
     |codebase))\b|用户|一律|统一|永远|(?:这个)?项目里?|喜欢|偏好"""
 )
+_PREFERRED_OVER = phrases(r"(\bprefer.{1,60}?) over ")
 _REASON = phrases(r"(?:\b(?:because|since)\b|因为|(?<!e\.g)(?<!i\.e)\. |。).*")
 
 
@@ -27,7 +28,8 @@ def claim_of(description: str) -> str:
 
 def gist(description: str) -> Fact:
     """The claim, without the ways of saying it that differ from day to day."""
-    return read_fact(_FRAMING.sub(" ", _REJECTING.sub(" not ", claim_of(description))))
+    claim = _PREFERRED_OVER.sub(r"\1 not ", claim_of(description))
+    return read_fact(_FRAMING.sub(" ", _REJECTING.sub(" not ", claim)))
 
 
 def first_alike(descriptions: Sequence[str]) -> list[int]:
@@ -54,12 +56,27 @@ def against_memories(proposals: Sequence[Proposal], memories: Sequence[Entry]) -
                 else replace(found[place], supersedes=name)
             )
     for place, fact in enumerate(proposed):
-        if fact.denied and found[place] is proposals[place]:
-            overturned = (m.name for m, old in zip(memories, saved, strict=True) if _overturns(fact, old))
-            found[place] = replace(found[place], supersedes=next(overturned, ""))
+        if found[place] is proposals[place]:
+            near = [(m.name, old) for m, old in zip(memories, saved, strict=True) if fact.terms & old.terms]
+            repeats = next((name for name, old in near if _restates(fact, old)), "")
+            supersedes = "" if repeats else next((name for name, old in near if _overturns(fact, old)), "")
+            found[place] = replace(found[place], repeats=repeats, supersedes=supersedes)
     return found
 
 
+def _restates(new: Fact, old: Fact) -> bool:
+    """As "I prefer tabs" does "prefers tabs over spaces"."""
+    agrees = new.denied == old.denied & new.terms and set(new.numbers) <= set(old.numbers)
+    old_forbids = bool(old.denied.intersection(old.words[:1]))  # a ban is restated only by a ban
+    return agrees and _is_most_of(new, old) and (bool(new.denied) or not old_forbids)
+
+
 def _overturns(new: Fact, old: Fact) -> bool:
-    """As "use pnpm, not npm" does "use npm": it denies a word of the old claim, and covers most of it."""
-    return bool(new.denied & old.terms - old.denied) and 3 * len(new.terms & old.terms) >= 2 * len(old.terms)
+    """As "use pnpm, not npm" does "use npm", and "I prefer spaces" does "prefers tabs over spaces"."""
+    shared = new.terms & old.terms
+    covers = 3 * len(shared) >= 2 * len(old.terms) or _is_most_of(new, old)
+    return covers and bool((new.denied ^ old.denied) & shared)
+
+
+def _is_most_of(new: Fact, old: Fact) -> bool:
+    return new.terms <= old.terms and 2 * len(new.terms) >= len(old.terms)
