@@ -82,6 +82,14 @@ def _syncing(shared: Path) -> None:
             growth = large.peak_mib / small.peak_mib
             label = f"{host}: peak memory, 100 MB file over 25 MB ({large.peak_mib:.0f} MiB)"
             report(label, f"{growth:.2f}x", "1.1x", growth <= 1.1)
+            talk = _Conversation(shared, host, project, prose, file_read=0).lines
+            speed = 25 / _first_sync(host, project, talk, 1, 25).cpu
+            report(
+                f"{host}: 25 MB of talk with no file read, MB per CPU second",
+                f"{speed:.0f}",
+                "30",
+                speed >= 30,
+            )
         lines = _Conversation(shared, "claude-code", project, prose).lines
         speed = 100 / _first_sync("claude-code", project, lines, 500, 0.2).cpu
         report("The same 100 MB in 500 files, MB per CPU second", f"{speed:.0f}", "30", speed >= 30)
@@ -123,10 +131,12 @@ class _Conversation:
     Each round has two prompts, two answers and one file read, so text is a larger share than in real work.
     """
 
-    def __init__(self, shared: Path, host: str, project: Path, prose: str) -> None:
+    def __init__(
+        self, shared: Path, host: str, project: Path, prose: str, file_read: int = _FILE_READ
+    ) -> None:
         sample = min((shared / "samples" / "hosts" / host / "transcript").glob("*.jsonl"))
         text = sample.read_text("utf-8").replace("/home/user/project", str(project))
-        file = json.dumps(prose[:_FILE_READ])[1:-1]
+        file = json.dumps(prose[:file_read])[1:-1]
         text = text.replace(r"print(\"hi\")", file)
         self._rows = [json.loads(line) for line in text.splitlines()]
         self._prose, self._random = prose, random.Random(0)
