@@ -141,3 +141,14 @@ def test_a_block_in_a_shared_file_gets_project_entries_only(home, project):
     callslip("build")
     assert all("NEW_SKILL" in file.read_text() for file in (shared, private))
     assert "private.md" not in git(project, "status", "--porcelain")
+
+
+def test_a_root_built_before_it_had_memories_gets_their_index(project):
+    callslip("--root", ".", "build")
+    callslip("--root", ".", "remember", "--type", "project", "--name", "port", "--description", "It is 8443")
+    assert "It is 8443" in (project / "memory" / "MEMORY.md").read_text()
+    callslip("--root", ".", "build", "--check")
+
+
+def test_a_budget_too_small_for_anything_is_named(project):
+    assert "Nothing fits" in callslip("prompt", "--budget", "5").stderr

@@ -51,7 +51,11 @@ def outdated(library: Library) -> dict[str, bytes]:
 def out_of_date(library: Library) -> list[str]:
     """What `check` reports. It forgives the order that a merge leaves, in a prompt's block too."""
     blocks = _existing_blocks(library)
-    return [path for path, block in blocks if not says_the_same(block_of(_text_if_any(path)), block)]
+    return [
+        path
+        for path, block in blocks
+        if (old := block_of(_text_if_any(path))) and not says_the_same(old, block)
+    ]
 
 
 def merge_attributes(library: Library) -> dict[str, bytes]:
@@ -76,9 +80,9 @@ def is_private(library: Library, path: str) -> bool:
 def _existing_blocks(library: Library) -> Iterator[tuple[str, str]]:
     project = library.project
     roots = [library.config.root, *([] if project.root_only else [user_root(), project.local_root])]
-    for root, name in ((root, name) for root in dict.fromkeys(roots) for name in (CATALOG, MEMORY_INDEX)):
-        if is_built(_text_if_any(path := os.path.join(root, name))):
-            yield path, root_block(library.everything(), root, name)
+    for root in dict.fromkeys(roots):
+        for name in _built_files(root):
+            yield os.path.join(root, name), root_block(library.everything(), root, name)
     with closing(State()) as state:
         recorded = [os.path.join(project.top, path) for path in block_files(state, library.view.project_key)]
     instructions = [
@@ -87,6 +91,14 @@ def _existing_blocks(library: Library) -> Iterator[tuple[str, str]]:
     for path in dict.fromkeys([*recorded, *(path for path in instructions if is_inside(path, project.top))]):
         if found := _PROMPT.match(block_of(_text_if_any(path))):
             yield path, _prompt_block(library, path, int(found[1]) if found[1] else None)
+
+
+def _built_files(root: str) -> list[str]:
+    names = [name for name in (CATALOG, MEMORY_INDEX) if is_built(_text_if_any(os.path.join(root, name)))]
+    index = os.path.join(root, MEMORY_INDEX)
+    # A root that was built before it had memories gets their index with the first of them.
+    is_due = names and os.path.isdir(os.path.dirname(index)) and not os.path.lexists(index)
+    return [*names, MEMORY_INDEX] if is_due else names
 
 
 def _changed(blocks: Iterable[tuple[str, str]]) -> dict[str, bytes]:

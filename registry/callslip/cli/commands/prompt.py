@@ -43,5 +43,7 @@ def command(budget: int | None, into: str | None, dry_run: bool, as_json: bool) 
         ]
         print_json({"text": text, "bytes": len(text.encode(errors="replace")), "entries": entries})
     else:
-        click.echo(registry.prompt(budget), nl=False)
+        click.echo(text := registry.prompt(budget), nl=False)
+        if budget and not text and registry.prompt():
+            warn(f"Nothing fits in a budget of {budget}, not even a count of what was left out.")
     warn_of_unloaded(registry)
