@@ -69,6 +69,9 @@ def test_an_installation_works(form, installer, packages, project, tmp_path):
     assert json.loads(run(command, "check", "--json")) == []
     event = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "cut a release"}
     assert "BODY" in run(command, "hook", "--host", "codex", "--project", input=json.dumps(event))
+    assert "callslip.js" in run(command, "connect", "opencode")
+    hello = {"jsonrpc": "2.0", "id": 1, "method": "tools/list"}
+    assert "remember" in run(command, "mcp", input=json.dumps(hello) + "\n")
     run(python, "-c", START_THE_TUI)
     assert {path.name for path in venv.rglob("callslip-*.dist-info/licenses/*")} == {"LICENSE", "NOTICE"}
     shutil.rmtree(venv)

@@ -49,9 +49,6 @@ class Plan:
         self._require_free(path)
         self._put(self._ask(path, locate(path)), Node(LINK, os.fsencode(target)))
 
-    def make_folder(self, path: str) -> None:
-        self._make_folder(self._ask(path, os.path.realpath(path)))
-
     def delete(self, path: str) -> None:
         """Delete a file, a link, or a folder with all that is in it."""
         for place, _ in self._tree(self._ask(path, locate(path))):
