@@ -227,7 +227,8 @@ class Registry:
     def watcher(self) -> Watcher:
         from callslip.watch.watcher import Watcher
 
-        return Watcher(self.library, self.curate)
+        self.refresh()
+        return Watcher(self.library)
 
     def _matcher(self, prompt: str, paths: Iterable[Path]) -> Matcher:
         from callslip.disclose.turn import preview

@@ -13,7 +13,7 @@ import pytest
 from watchdog.observers import Observer
 
 from callslip import Registry
-from callslip.watch import monitor
+from callslip.watch import monitor, watcher
 from tests.curate.disk_support import snapshot
 from tests.support import (
     CALLSLIP,
@@ -245,3 +245,31 @@ def test_notify_hears_of_changes_without_a_sweep_and_writes_nothing(root, monkey
                 pass
         stop()
     assert [path.name for path in root.iterdir()] == ["skills"]
+
+
+def test_an_edit_straight_after_our_own_write_is_noticed(root, monkeypatch):
+    regenerate, catalog = watcher.regenerate, root / "catalog.md"
+
+    def regenerate_then_spoil(*arguments):
+        monkeypatch.setattr(watcher, "regenerate", regenerate)
+        result = regenerate(*arguments)
+        write(catalog, text_of(catalog).replace("Cut", "Spoil"))
+        return result
+
+    def follow():
+        with Registry.open() as registry, closing(registry.watcher.follow()) as news:
+            writes = (item for item in news if item.path == str(catalog))
+            next(writes), next(writes)
+
+    monkeypatch.setattr(watcher, "regenerate", regenerate_then_spoil)
+    monkeypatch.setattr(monitor.Monitor, "_refresh", first_time_only(monitor.Monitor._refresh))
+    thread = threading.Thread(target=follow, daemon=True)
+    thread.start()
+    thread.join(PATIENCE)
+    assert "Cut a release" in text_of(catalog)
+
+
+def first_time_only(refresh):
+    """Creating the catalog also changes its folder, which would hide a missed edit."""
+    answers = iter([True])
+    return lambda self: refresh(self) and next(answers, False)

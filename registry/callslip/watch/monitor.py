@@ -49,8 +49,8 @@ class Monitor:
         return False
 
     def also_poll(self, paths: Iterable[str]) -> None:
-        """From now on, a change to one of these files counts too."""
-        self._extra = Probe(stamps={path: stamp(path) for path in paths})
+        """From now on, a change to one of these files counts too. One made before now does not."""
+        self._extra = Probe(stamps=self._extra.stamps | {path: stamp(path) for path in paths})
 
     def retry_in(self, seconds: float) -> None:
         """Report a change then, whether or not there is one."""

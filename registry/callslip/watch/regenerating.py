@@ -36,8 +36,8 @@ def is_git_at_work(library: Library) -> bool:
     return False
 
 
-def regenerate(library: Library, known: set[str], dry_run: bool) -> tuple[list[str], str]:
-    """The files that were rewritten, and what kept some file from it. `known` are the likely ones.
+def regenerate(library: Library, known: set[str], dry_run: bool) -> tuple[dict[str, bytes], str]:
+    """The files rewritten, with their bytes, and what kept some file from it. `known` are the likely ones.
 
     Each is read before its new text is worked out, so that an edit in between raises ConflictError.
     """
@@ -53,7 +53,7 @@ def regenerate(library: Library, known: set[str], dry_run: bool) -> tuple[list[s
     if files and not dry_run:
         with locked():
             _carry_out(plan.steps())
-    return list(files), fault
+    return files, fault
 
 
 def _carry_out(steps: list[Step]) -> None:

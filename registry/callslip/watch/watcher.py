@@ -9,7 +9,6 @@ from callslip.curate.checks.entry import check_entry
 from callslip.curate.checks.silencing import unsilenced
 from callslip.curate.checks.survey import Survey
 from callslip.curate.checks.trees import DiskTree
-from callslip.curate.curator import Curator
 from callslip.database import DatabaseError
 from callslip.disclose.markup import plural
 from callslip.entries.model import Entry, Problem
@@ -25,8 +24,8 @@ _INDEXING = ("callslip.index.reading", "callslip.index.ranking.blocks")
 
 
 class Watcher:
-    def __init__(self, library: Library, curator: Curator) -> None:
-        self._library, self._curator = library, curator
+    def __init__(self, library: Library) -> None:
+        self._library = library
         self._written: set[str] = set()
 
     def follow(self, dry_run: bool = False) -> Generator[News, None, None]:
@@ -86,13 +85,17 @@ class Watcher:
         if is_git_at_work(library):
             monitor.retry_in(POLL)
             return
+        known = {*root_files(library), *self._written}
+        monitor.also_poll(known)  # before they are read, so that an edit from here on is noticed
         try:
-            written, fault = regenerate(library, {*root_files(library), *self._written}, dry_run)
+            written, fault = regenerate(library, known, dry_run)
         except ConflictError:
             monitor.retry_in(POLL)
             return
         self._written.update(written)
-        monitor.also_poll({*root_files(library), *self._written})
+        monitor.also_poll(written)
+        if not dry_run and any(DiskTree(library.project.top).read(p) != new for p, new in written.items()):
+            monitor.retry_in(0)  # edited just after our write, which the new stamp would hide
         yield from (News("would write" if dry_run else "wrote", "", path) for path in written)
         if fault:
             yield News("error", fault)
