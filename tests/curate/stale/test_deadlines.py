@@ -26,6 +26,12 @@ TODAY = "2026-06-15"
         "The freeze ends 2026-03-01.",
         "2026-03-01 is the deadline.",
         "The freeze runs from 2026-02-01 through 2026-03-01.",
+        "Send the invoices by 2026/03/01",
+        "Release freeze from 2026-02-20 to 2026-03-01, no merges",
+        "Remove the flag after 2026-03-01.",
+        "TODO(2026-03-01): drop the shim",
+        "Support for v1 will be dropped on 2026-03-01",
+        "Until 2026-03-01, do not merge what was not reviewed.",
         "迁移的截止日期是2026年3月1日。",
     ],
 )
@@ -54,6 +60,12 @@ def test_a_deadline(text):
         "Pin the API version 2026-03-01 until the client is upgraded.",
         "As of 2026-03-01 tokens expire after an hour.",
         "Due 2026-13-45.",
+        "Until 2026-03-01 we used MySQL.",
+        "Outage from 2026-02-27 to 2026-03-01.",
+        "The freeze was from 2026-02-27 to 2026-03-01.",
+        "Drop rows created after 2026-03-01 from the report.",
+        "Review on 2026-03-01: all fine.",
+        "Reports are due in logs/2026/03/01.",
     ],
 )
 def test_not_a_passed_deadline(text):

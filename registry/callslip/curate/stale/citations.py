@@ -26,15 +26,21 @@ _ENDINGS = frozenset(
 )
 _WHOLE_NAMES = ("Dockerfile", "Gemfile", "Jenkinsfile", "Makefile", "Procfile", "justfile")
 _BREAKS = "`*\"'<>|,;，。、；：（）「」“”‘’—→"
+_LIES_IN = ("in", "from", "of", "is in", "lives in", "defined in", "is defined in", "(", "(in")
+_CODE_NOUNS = ("function", "method", "class", "helper", "constant", "fixture", "hook")
+_DENIALS = frozenset(("no", "not", "never", "don't", "avoid", "removed", "deleted", "renamed", "replaced"))
 
 
 class Citation:
-    def __init__(self, path: str, symbol: str, is_ref: bool) -> None:
-        self.path, self.symbol, self.is_ref = path, symbol, is_ref  # as written
+    """A symbol that is not `is_sure` was only named next to the file, and may never have been in it."""
+
+    def __init__(self, path: str, symbol: str, is_ref: bool, is_sure: bool = True) -> None:
+        self.path, self.symbol, self.is_ref, self.is_sure = path, symbol, is_ref, is_sure  # as written
+        self.slashed = path.replace("\\", "/")
 
     def places(self, entry: Entry) -> list[str]:
         """Where the file may be: below the entry's base, or beside the entry as a link would have it."""
-        path = os.path.expanduser(self.path)
+        path = os.path.expanduser(self.slashed)
         starts = (entry.base, os.path.dirname(entry.path))
         return [os.path.normpath(os.path.join(start, path)) for start in starts]
 
@@ -48,8 +54,11 @@ def citations(entry: Entry, text: str, top: str) -> list[Citation]:
     for ref in entry.refs:
         if "://" not in ref and "*" not in ref:
             found.setdefault(parts := _split(ref), Citation(*parts, is_ref=True))
-    for parts in _cited(text) if entry.scope != "user" else ():  # a user's entry is about no one project
-        found.setdefault(parts, Citation(*parts, is_ref=False))
+    if entry.scope != "user":  # a user's entry is about no one project
+        for parts in (*_cited(text), *_quoted_with_spaces(text)):
+            found.setdefault(parts, Citation(*parts, is_ref=False))
+        for parts in _symbols_in_prose(text) if entry.kind == "memory" else ():
+            found.setdefault(parts, Citation(*parts, is_ref=False, is_sure=False))
     return [
         citation
         for citation in [*found.values()][:MOST_CITED]
@@ -97,17 +106,40 @@ def _cited(text: str) -> Iterator[tuple[str, str]]:
                     yield path, symbol if symbol.replace(".", "_").isidentifier() else ""
 
 
+def _quoted_with_spaces(text: str) -> Iterator[tuple[str, str]]:
+    """Such as `docs/release notes.md`. A command's first word has no folder, or is a file itself."""
+    for span in text.split("`")[1::2]:
+        first, space, rest = span.partition(" ")
+        is_cut_short = space and "/" in first and "." not in first.rpartition("/")[2] and ":" not in span
+        if is_cut_short and len(span) < 400 and rest.rpartition(".")[2] in _ENDINGS:
+            yield span, ""
+
+
+def _symbols_in_prose(text: str) -> Iterator[tuple[str, str]]:
+    """Such as "`total()` in `src/cart.py`", unless the sentence denies it."""
+    parts = text.split("`")
+    for at in range(1, len(parts) - 2, 2):
+        joint = " ".join(word for word in parts[at + 1].split() if word not in _CODE_NOUNS)
+        if joint in _LIES_IN:
+            symbol, path = parts[at].partition("(")[0].rpartition(".")[2], _split(parts[at + 2])[0]
+            lead = parts[at - 1].rpartition("\n")[2].rpartition(". ")[2].lower().split()
+            is_name = symbol.isascii() and symbol.isidentifier() and not _is_path(parts[at], text)
+            if is_name and _DENIALS.isdisjoint(lead) and _is_path(path, text):
+                yield path, symbol
+
+
 def _without_prose(word: str) -> str:
     """Chinese and Japanese put no space around a path."""
     return max("".join(c if c.isascii() else " " for c in word).split(), key=len, default="")
 
 
 def _is_path(path: str, text: str) -> bool:
-    folder, _, name = path.rpartition("/")
+    folder, _, name = path.replace("\\", "/").rpartition("/")
     stem, _, ending = name.rpartition(".")
     if not folder:
         is_product = ending == "js" and stem.istitle() and f"`{path}" not in text  # Node.js
-        return name in _WHOLE_NAMES or (bool(stem) and ending in _ENDINGS and not is_product)
+        is_dotfile = name[:1] == "." and name[1:2].islower() and name[1:] not in _ENDINGS  # but not .py
+        return name in _WHOLE_NAMES or is_dotfile or (bool(stem) and ending in _ENDINGS and not is_product)
     is_file = name in _WHOLE_NAMES or ("." in name and ending[:1].isalpha())
     return is_file or not name or f"`{path}" in text or path.startswith("./")  # but not and/or
 

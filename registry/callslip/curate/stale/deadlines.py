@@ -29,6 +29,10 @@ _BETWEEN = _set(
     monday tuesday wednesday thursday friday saturday sunday mon tue wed thu fri sat sun"""
 )
 _MUST = _set("must should shall need needs will to not don't never please finish complete ship submit renew")
+# "Remove the flag after ..." is a task that has come due, where "rows after ..." only sets a boundary.
+_TASKS = _set("remove delete drop revert revisit re-enable unpin rotate renew review recheck")
+# Spans that end a state of affairs, unlike "the outage from ... to ...".
+_TEMPORARY = _set("freeze frozen embargo leave vacation holiday away paused valid")
 _PAST = _set("was were had did ran took went said used lived worked served stayed lasted missed met")
 _RESCHEDULED = _set("moved extended pushed postponed scheduled planned removed retired need")
 _LOOKS_BACK = _set("since from after as")
@@ -46,7 +50,7 @@ def passed_deadlines(text: str, today: str) -> list[tuple[str, str]]:
         if any(day >= today for day, _, _ in dates):
             continue  # "moved from A to B", or a span that is still running
         for day, start, end in dates:
-            if _is_deadline(words[:start], words[end : end + 3]):
+            if _is_deadline(words[:start], words[end:]):
                 found.setdefault(day, sentence)
     return sorted(found.items(), reverse=True)
 
@@ -83,7 +87,8 @@ def _dates(words: list[str]) -> Iterator[tuple[str, int, int]]:
     for at, word in enumerate(words):
         if not word.startswith("20"):
             continue
-        if word.count("-") >= 2 and (day := _day(*word.partition("t")[0].split("-", 2))):
+        dashed = word.replace("/", "-")
+        if dashed.count("-") >= 2 and (day := _day(*dashed.partition("t")[0].split("-", 2))):
             yield day, at, at + 1
         elif at >= 2:
             first, second = words[at - 2 : at]
@@ -99,11 +104,23 @@ def _day(year: str, month: str = "", day: str = "") -> str:
 
 
 def _is_deadline(before: list[str], after: list[str]) -> bool:
-    if _tells_history(before + after[:1]) or not _LOOKS_BACK.isdisjoint(before[-1:]):
+    # In "Until ... we used MySQL" the verb that tells the tense comes last.
+    if _tells_history(before + after[: 4 if len(before) <= 1 else 1]):
         return False
-    if after[:1] in (["deadline"], ["截止"], ["到期"]) or after == ["is", "the", "deadline"]:
+    if before[-1:] == ["todo"] or (before[-1:] in (["after"], ["on"]) and _is_task(before)):
+        return True
+    if not _LOOKS_BACK.isdisjoint(before[-1:]):
+        return False
+    if after[:1] in (["deadline"], ["截止"], ["到期"]) or after[:3] == ["is", "the", "deadline"]:
         return True
     return _follows_its_name(before[-_REACH:]) or _is_led_up_to(before)
+
+
+def _is_task(before: list[str]) -> bool:
+    verb = next((word for word in before if word not in ("todo", "please")), "")
+    # "Review on ..." may head a record of one, and "drop rows created after ..." is a filter.
+    is_record = before[-1] == "on" and verb == "review"
+    return verb in _TASKS and not is_record and not any(map(_is_participle, before))
 
 
 def _tells_history(words: list[str]) -> bool:
@@ -118,9 +135,14 @@ def _follows_its_name(words: list[str]) -> bool:
     for word, following in reversed([*zip(words, [*words[1:], ""], strict=False)]):
         if word in _NAMES_A_DEADLINE and (word, following) != ("due", "to"):
             return True
-        if word in ("before", "after", "since") or (_is_participle(word) and word not in _RESCHEDULED):
+        is_done = _is_participle(word) and word not in _RESCHEDULED and not _is_future(words, word)
+        if word in ("before", "after", "since") or is_done:
             return False
     return False
+
+
+def _is_future(words: list[str], participle: str) -> bool:
+    return f"will be {participle}" in " ".join(words)
 
 
 def _is_led_up_to(before: list[str]) -> bool:
@@ -131,6 +153,8 @@ def _is_led_up_to(before: list[str]) -> bool:
     is_demand = not _MUST.isdisjoint(words)
     if cue == "before":
         return is_demand  # "rows from before ..." only sets a boundary
+    if cue == "to":
+        return "from" in words and not _TEMPORARY.isdisjoint(words)
     if cue in ("by", "through", "thru"):
         return is_demand or "is" in words or "are" in words or not any(map(_is_participle, words))
     return cue in _LEADS_UP

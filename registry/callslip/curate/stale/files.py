@@ -14,7 +14,7 @@ from callslip.folders import is_inside
 # An entry that says so itself is not wrong to name a file that is gone.
 _SAYS_IT_IS_GONE = (
     *(f"{who} {verb}" for who in ("was", "were", "been", "we") for verb in ("removed", "deleted")),
-    *("no longer exists", "is gone", "formerly"),
+    *("no longer exists", "no longer have", "is gone", "got removed", "got deleted", "formerly"),
 )
 
 
@@ -33,7 +33,9 @@ class FileEvidence:
             for citation, place in places
             if not place
         }
-        repository.follow({file for _, file in self._removed.values() if file})
+        removed = {file for _, file in self._removed.values() if file}
+        repository.follow(removed)
+        self._ignored = repository.ignored(removed)
 
     def reasons(self, entry: Entry, text: str) -> list[Reason]:
         distinct: dict[tuple[str, str], Reason] = {}
@@ -69,7 +71,7 @@ class FileEvidence:
                 if citation.is_ref and is_for_here:
                     yield Reason("file-gone", f"{citation.path} does not exist", citation.path)
                 return
-        if citation.symbol and lacks_symbol(place, citation.symbol):
+        if citation.symbol and self._lost_symbol(place, citation):
             evidence = f"{citation.path} no longer has {citation.symbol}"
             yield Reason("symbol-gone", evidence, f"{citation.path}#{citation.symbol}")
         elif citation.is_ref and (touch := self._change(entry, place)):
@@ -77,9 +79,13 @@ class FileEvidence:
             evidence = f"{citation.path} changed {touch}, after this was {verb} on {day}"
             yield Reason("file-changed", evidence, f"{citation.path} {_content_mark(place) or touch}")
 
+    def _lost_symbol(self, place: str, citation: Citation) -> bool:
+        symbol = citation.symbol
+        return lacks_symbol(place, symbol) and (citation.is_sure or self._repository.once_had(place, symbol))
+
     def _removed_file(self, entry: Entry, citation: Citation) -> tuple[str, str]:
         """The file or folder that was meant, and a removed file that is it or lay in it; or nothing."""
-        repository, tail = self._repository, os.path.normpath(citation.path)
+        repository, tail = self._repository, os.path.normpath(citation.slashed)
         places = citation.places(entry)
         is_bare_name = os.sep not in tail and not citation.is_ref
         if any(map(repository.holds, places)) or (is_bare_name and repository.present_ending(tail)):
@@ -97,7 +103,7 @@ class FileEvidence:
 
     def _stand_in(self, entry: Entry, citation: Citation) -> str:
         """People write `models.py` or `api/models.py` for a file that lies deeper."""
-        repository, tail = self._repository, os.path.normpath(citation.path)
+        repository, tail = self._repository, os.path.normpath(citation.slashed)
         found = [*filter(repository.holds, citation.places(entry)), *repository.present_ending(tail)]
         if found and citation.symbol:
             found.sort(key=lambda path: lacks_symbol(path, citation.symbol))
@@ -117,7 +123,7 @@ class FileEvidence:
             if citation.is_ref or new not in text:
                 evidence = f"{written} was renamed to {new} {touch}"
                 yield Reason("file-renamed", evidence, f"{written} {new}", None, written, new)
-        elif citation.is_ref or not _says_it_is_gone(text, written):
+        elif file not in self._ignored and (citation.is_ref or not _says_it_is_gone(text, written)):
             yield Reason("file-gone", f"{written} was deleted {touch}", written)
 
     def _change(self, entry: Entry, place: str) -> Touch | str | None:

@@ -87,6 +87,16 @@ class Repository:
     def tracks(self, path: str) -> bool:
         return path in self._index
 
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those that git is told not to track, so that a clone lacks them whether or not they are in use."""
+        listed = "".join(f"{path}\0" for path in paths)
+        return set(_fields(self._git("check-ignore", "-z", "--stdin", stdin=listed))) if listed else set()
+
+    def once_had(self, path: str, word: str) -> bool:
+        pattern = f"(^|[^A-Za-z0-9_]){word}([^A-Za-z0-9_]|$)"
+        search = ("-1", "--format=%h", "--no-textconv", f"-G{pattern}", "--", f":(literal){path}")
+        return bool(self._git("log", *search))
+
     def is_edited(self, path: str) -> bool:
         return "M" in self._status.get(path, ("", ""))[0]
 
@@ -101,7 +111,7 @@ class Repository:
         return ""
 
     def present_ending(self, tail: str) -> list[str]:
-        """The files whose path ends in the relative path `tail`."""
+        """The files and folders whose path ends in the relative path `tail`."""
         named = self._present_by_name.get(os.path.basename(tail), ())
         return [path for path in named if path.endswith(os.sep + tail) and self.holds(path)]
 
@@ -139,8 +149,10 @@ class Repository:
     @cached_property
     def _present_by_name(self) -> dict[str, list[str]]:
         others = _fields(self._git("ls-files", "-z", "--others", "--exclude-standard"))
+        files = [*self._index, *map(self._absolute, others)]
+        folders = {folder for parent in {*map(os.path.dirname, files)} for folder in ancestors(parent)}
         named = defaultdict(list)
-        for path in (*self._index, *map(self._absolute, others)):
+        for path in (*files, *sorted(folder for folder in folders if is_inside(folder, self.top))):
             named[os.path.basename(path)].append(path)
         return named
 
@@ -195,7 +207,7 @@ class Repository:
             return b""
         try:
             command = (*_GIT, "-C", self.top, *arguments)
-            return subprocess.run(command, input=stdin.encode(), capture_output=True, timeout=left).stdout
+            return subprocess.run(command, input=os.fsencode(stdin), capture_output=True, timeout=left).stdout
         except (subprocess.TimeoutExpired, OSError) as error:
             self.cut_short = True
             return getattr(error, "stdout", None) or b""
