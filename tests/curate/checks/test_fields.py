@@ -146,3 +146,11 @@ def test_a_form_gets_the_worst_problem_of_each_value(checker):
         "body": "",
     }
     assert checker.validate("memory", good) == {}
+
+
+def test_a_spelling_that_only_we_read(root, found, checker):
+    keys = f"name: release\nDescription: {ABOUT}\nallowed_tools: Read\nPinned: true\ntrigger: ship it"
+    write(root / "skills/release/SKILL.md", f"---\n{keys}\n---\nTag it.\n")
+    write(root / "rules/style.md", "---\ntrigger: always_on\n---\nUse tabs.\n")
+    assert found() == [f"release:{line} warning misspelt-key" for line in (3, 4, 6)]
+    assert "write `allowed-tools`" in checker.check()[1].message

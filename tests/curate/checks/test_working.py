@@ -213,3 +213,29 @@ def test_the_command(project, root):
         (str(path), 7, "broken-link", "warning"),
         (str(project / ".callslip.toml"), 1, "bad-config", "error"),
     ]
+
+
+def test_a_link_definition_names_a_resource(root, found):
+    body = "Fill in [the form][f].\n\n[f]: forms/gone.md\n[w]: https://example.com/a.md\n[^1]: notes.md"
+    add_skill(root, "release", ABOUT, body)
+    assert found() == ["release:8 warning missing-resource"]
+
+
+def test_files_and_documents_do_not_set_skills_apart(root, found):
+    add_skill(root, "reader", "Extract text and tables from PDF files", "Use pdfplumber.")
+    add_skill(root, "scraper", "Extract tables and text out of PDF documents", STEPS)
+    assert found() == ["scraper:3 warning competing-descriptions"]
+
+
+def test_globs_are_not_dead_for_a_root_read_apart_from_its_project(project, root):
+    write(project / "src/app.py", "")
+    add_rule(root, "style", "Use tabs.", paths=["src/**"])
+    assert callslip_json("--root", str(root), "check") == []
+
+
+def test_a_slip_in_disabled(project, root, found, checker):
+    add_skill(root, "release", ABOUT)
+    add_rule(root, "style", "Use tabs.")
+    write(project / ".callslip.toml", 'disabled = [\n"rule:style",\n"skill:relaese",\n"xyzzy",\n]')
+    assert found() == [".callslip.toml:3 warning unknown-disabled"]
+    assert "did you mean release?" in checker.check()[0].message

@@ -98,3 +98,14 @@ def test_every_shipped_skill_has_tests_of_both_kinds_and_passes_them(project):
     assert (report.failures, report.problems) == ([], [])
     tested = {(result.skill, result.should_trigger) for result in report.results}
     assert tested == {(name, should) for name in names for should in (True, False)}
+
+
+@pytest.mark.parametrize("document", [{"tests": rows((RELEASE, True))}, *rows((RELEASE, True))])
+def test_tests_in_another_shape_do_not_pass_unseen(evals, document):
+    write(evals / "Triggers.JSON", json.dumps(document))
+    assert 'bare or under "queries"' in callslip("eval", status=1).stdout
+
+
+def test_a_report_of_a_run_is_left_alone(evals):
+    write(evals / "run.json", json.dumps({"results": [{**rows((RELEASE, True))[0], "pass": True}]}))
+    assert callslip_json("eval")["problems"] == []

@@ -21,7 +21,7 @@ CODES = frozenset(
     dead-glob invalid-glob unportable-glob host-cuts host-ignores over-budget
     no-merge-rule outdated-generated hidden-character secret
 
-    bad-config config-not-allowed missing-source unknown-code unknown-config-key
+    bad-config config-not-allowed missing-source unknown-code unknown-config-key unknown-disabled
     """.split()  # noqa: SIM905
 )
 

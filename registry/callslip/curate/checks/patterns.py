@@ -10,6 +10,7 @@ from callslip.entries.activation import PATH_KEYS
 from callslip.entries.globs import GlobError, Globs, compile_globs, matches
 from callslip.entries.model import ALWAYS, Entry, Problem
 from callslip.folders import is_inside
+from callslip.project import DEFAULT_ROOT
 
 _LITERAL_FOLDERS = re.compile(r"(?:[^*?\[\]{}!\\/]+/)+")
 
@@ -19,6 +20,8 @@ def check_globs(survey: Survey, entry: Entry) -> Iterator[Problem]:
     # A user's own entries serve every project, so most of their globs match nothing in this one.
     if not entry.globs or entry.activation == ALWAYS or entry.scope not in ("project", "local", "agent"):
         return
+    if os.path.basename(entry.base) == DEFAULT_ROOT:
+        return  # read with --root, apart from the project whose files its patterns are about
     if survey.tree.listing is None or not is_inside(entry.base, survey.tree.top):
         return
     start = os.path.join(entry.base, "")[len(os.path.join(survey.tree.top, "")) :].replace(os.sep, "/")

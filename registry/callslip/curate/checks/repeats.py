@@ -1,5 +1,6 @@
 """Finding entries that say the same, and skills that would answer the same prompts."""
 
+import re
 from collections.abc import Container, Iterator
 
 from callslip.curate.checks.codes import warning
@@ -10,6 +11,8 @@ from callslip.entries.model import BY_MATCH, KINDS, Entry, Problem
 
 _OPENING = 600  # characters of a body. Only texts that open alike are compared whole.
 _FEWEST_TERMS = 3
+# "PDF files" and "PDF documents" answer the same prompts.
+_FILLER = re.compile(r"\b(?:files?|(?<=[A-Z]{3} )documents?)\b")
 
 
 def check_repeats(survey: Survey, judged: Container[str]) -> Iterator[Problem]:
@@ -63,7 +66,7 @@ def _duplicates(
 
 
 def _rivals(skills: list[Entry]) -> Iterator[tuple[Entry, Entry]]:
-    facts = [read_fact(f"{skill.description} {skill.when_to_use}") for skill in skills]
+    facts = [read_fact(_FILLER.sub("", f"{skill.description} {skill.when_to_use}")) for skill in skills]
     for earlier, later, _ in alike_pairs(facts):
         one, other = skills[earlier], skills[later]
         # "Test Django code" and "Test Rails code" are alike, but a prompt tells them apart by their names.

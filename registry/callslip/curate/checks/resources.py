@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 from functools import cache, partial
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -15,6 +15,9 @@ from callslip.entries.model import Entry, Problem
 from callslip.folders import is_inside
 
 MARKDOWN_LINK = re.compile(r"\]\((?:<([^<>\n]{1,300})>|([^\s()<>]{1,300}))(?: +\"[^\"\n]*\")?\)")
+_LINK_DEFINITION = re.compile(
+    r"(?m)^ {0,3}\[(?!\^)[^\[\]\n]{1,200}\]: +(?:<([^<>\n]{1,300})>|([^\s<>]{1,300}))(?: +\".*\")? *\r?$"
+)
 _OWN_FOLDER = r"\$\{?CLAUDE_SKILL_DIR\}?/|\{baseDir\}/"
 _MENTION = re.compile(
     rf"(?:(?<![\w/.~$}}>@-])(?:\./)?(?=(?:references?|scripts|assets|templates|examples)/)|({_OWN_FOLDER}))"
@@ -68,7 +71,9 @@ def link_target(link: re.Match[str]) -> str:
 
 def _linked(document: Document) -> Iterator[tuple[str, int, bool]]:
     text = document.text
-    links = list(islice(filter(link_target, _visible(document, MARKDOWN_LINK)), _MOST_REFERENCES))
+    forms = (MARKDOWN_LINK, _LINK_DEFINITION) if "]: " in text else (MARKDOWN_LINK,)
+    found = (islice(filter(link_target, _visible(document, form)), _MOST_REFERENCES) for form in forms)
+    links = sorted(chain(*found), key=lambda link: link.start())
     code = code_blocks(text, [link.start() for link in links]) if links else []
     for link in links:
         in_code_span = _line_before(text, link.start()).count("`") % 2

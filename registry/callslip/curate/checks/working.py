@@ -8,6 +8,7 @@ from callslip.curate.checks import indexes
 from callslip.curate.checks.budgets import check_budgets
 from callslip.curate.checks.codes import ERROR, warning
 from callslip.curate.checks.content import check_safety
+from callslip.curate.checks.disabled import check_disabled
 from callslip.curate.checks.entry import check_entry, reading_matter
 from callslip.curate.checks.loose import loose_entries
 from callslip.curate.checks.repeats import check_repeats
@@ -74,6 +75,7 @@ class _Check:
         yield from check_repeats(survey, {entry.path for entry in judged} - read_only)
         yield from check_strays(survey, self._is_asked)
         yield from check_config_codes(survey)
+        yield from check_disabled(survey)
         for path, host in indexes.hand_indexes(survey).items():
             yield from indexes.check_hand_index(survey, path, host) if self._is_asked(path) else ()
         self.here.refresh()

@@ -30,7 +30,8 @@ class BadCasesError(RefusedError):
 def case_files(skill: Entry) -> list[str]:
     folder = _folder(skill)
     names = os.listdir(folder) if skill.form == "skill" and os.path.isdir(folder) else []
-    return [os.path.join(folder, name) for name in sorted(names) if name.endswith(".json") and name[0] != "."]
+    wanted = (name for name in sorted(names) if name.lower().endswith(".json") and name[0] != ".")
+    return [os.path.join(folder, name) for name in wanted]
 
 
 def read_cases(path: str) -> list[Case]:
@@ -87,6 +88,8 @@ def _load(path: str, data: bytes) -> Any:
 
 def _rows(path: str, document: Any) -> list[dict[str, Any]] | None:
     if isinstance(document, dict) and "queries" not in document:
+        if _holds_a_test(document):
+            raise BadCasesError(path, 'trigger tests must be a list, bare or under "queries"')
         return None
     rows = document["queries"] if isinstance(document, dict) else document
     if not isinstance(rows, list):
@@ -99,6 +102,14 @@ def _rows(path: str, document: Any) -> list[dict[str, Any]] | None:
         if not isinstance(row.get("should_trigger"), bool):
             raise BadCasesError(path, f'test {number} needs "should_trigger": true or false')
     return rows
+
+
+def _holds_a_test(document: dict[str, Any]) -> bool:
+    """Whether it is one, or lists some under another key. Left alone, they would seem to pass."""
+    listed = (row for value in document.values() if isinstance(value, list) for row in value)
+    rows = (row for row in (document, *listed) if isinstance(row, dict))
+    # A report of a run repeats each test, with how it went.
+    return any(row.keys() >= set(Case._fields) and "pass" not in row for row in rows)
 
 
 def _is_of_another_kind(row: Any) -> bool:
