@@ -38,3 +38,10 @@ def test_a_weight_lifts_an_entry(project):
         add_skill(project, name, "Deploy the service.")
     write(project / ".callslip.toml", "[ranking.weights]\nb = 2")
     assert names(Registry.open(root=project).match("deploy the service").ranked) == ["b", "a"]
+
+
+def test_folders_may_be_written_with_backslashes(project):
+    write(project / ".callslip.toml", r"root = 'ai\kb'" + "\n" + r"sources = ['.\vendor\more']")
+    add_skill(project / "ai/kb", "moved", "In another root.")
+    add_skill(project / "vendor/more", "extra", "In a source.")
+    assert sorted(names(Registry.open().list("scope:project"))) == ["extra", "moved"]

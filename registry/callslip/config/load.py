@@ -122,7 +122,8 @@ class _ConfigFile:
                 config.sources.append((self.scope, folder))
 
     def _folder(self, key: str, written: str, start: str) -> str | None:
-        folder = os.path.normpath(os.path.join(start, os.path.expanduser(written.replace("\0", ""))))
+        path = written.replace("\0", "").replace("\\", "/")  # a teammate on Windows may have written it
+        folder = os.path.normpath(os.path.join(start, os.path.expanduser(path)))
         if self.scope == "project" and not is_inside(os.path.realpath(folder), self.project.top):
             message = f"{written} is outside the repository, so it is ignored; name it in your own config"
             self._report(key, "config-not-allowed", message)
