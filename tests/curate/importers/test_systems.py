@@ -196,3 +196,14 @@ def test_mem0_result_that_was_printed_and_a_date_that_could_be_two(tmp_path, run
     report = run("mem0", write(tmp_path / "m.json", f"\x1b[32m{ {'results': rows} }\x1b[0m\n"))
     assert descriptions(report) == ["Parks in bay 4"]
     assert "`expiration_date` is kept only as text" in report.warnings[0]
+
+
+def test_codex_types_a_fact_by_its_nearest_section_and_keeps_items_apart(home, run):
+    headings = "# Task Group: Billing\n## User preferences\n### Reusable knowledge\n"
+    (found,) = run(
+        "codex", write(home / "MEMORY.md", f"{headings}- Totals use Decimal\n  - never float")
+    ).imported
+    assert (found.entry.type, found.entry.description) == (
+        "project",
+        "Billing: Totals use Decimal; never float",
+    )

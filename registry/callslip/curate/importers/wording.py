@@ -11,6 +11,8 @@ _LONGEST_NAME = 40
 _MARKUP = re.compile(
     r"^[ \t>]*(?:#{1,6} |[-*+] |```.*|[-|: ]+$)|\*\*(?=\w)|(?<=[\w:：.`)])\*\*|<!--.*?-->", re.M
 )
+# Where one item or paragraph ends and the next would run on: "use Decimal" and "never float".
+_UNMARKED_END = re.compile(r"(?<=[\w)\]])(?=\n(?:[ \t]*[-*+] |\n\**\w))")
 _SENTENCE_END = re.compile(r"[.!?](?= )|[。！？]")
 _NOT_IN_A_NAME = re.compile(
     r"https?://|\d{4}-\d\d-\d\d|['’]s\b|['’]"
@@ -31,7 +33,7 @@ def plain(text: str) -> str:
 
 
 def description_for(text: str, topic: str = "") -> str:
-    line = plain(text[:4096]) or one_line(text)
+    line = plain(_UNMARKED_END.sub(";", text[:4096])) or one_line(text)
     if (brief := _brief(topic)).casefold() not in line.casefold():
         line = f"{brief}: {line}"
     return shortened(line, _LONGEST_DESCRIPTION)

@@ -87,7 +87,8 @@ class _TaskGroup:
         for piece in self._facts:
             tasks = re.findall(r"\d+", "".join(_TAGS.findall(piece.text)))
             days = sorted(day for task in tasks or self._days for day in self._days[task] if day)
-            section = next((found[0].lower() for found in map(_SECTION.match, piece.headings) if found), "")
+            sections = map(_SECTION.match, reversed(piece.headings))
+            section = next((found[0].lower() for found in sections if found), "")
             when = ", ".join(words for task in tasks for words in self._keywords[task])
             yield replace(piece, text=_TAGS.sub("", piece.text).strip()).as_memory(
                 file,
