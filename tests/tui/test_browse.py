@@ -1,5 +1,5 @@
 from callslip.registry import Registry
-from tests.support import add_memory, write
+from tests.support import add_memory, add_rule, write
 from tests.tui.driving import entry, files_in, pilot_test, running
 
 EVERYTHING = ["migration", "release", "no-mocks", "staging-port", "dashboard", "api"]
@@ -155,3 +155,22 @@ async def test_help_and_palette_offer_the_screens_actions(root):
         assert entry("migration").archived
         await user.click_on("Undo")
         assert not entry("migration").archived
+
+
+@pilot_test
+async def test_a_long_list_scrolls_and_a_long_page_can_fill_the_screen(root, monkeypatch):
+    monkeypatch.setenv("COLORFGBG", "0;15")
+    for number in range(30):
+        add_memory(root, f"fact-{number:02}", f"Fact {number}")
+    add_rule(root, "zebra", "\n".join(f"- stripe {number}" for number in range(40)))
+    async with running(size=(80, 24)) as user:
+        assert not user.app.current_theme.dark
+        await user.press("G")
+        assert "▌ zebra" in user.screen
+        assert "stripe 12" not in user.screen
+        await user.press("tab", "z")
+        assert "stripe 12" in user.screen
+        await user.press("J", "J", "J")
+        assert "stripe 39" in user.screen
+        await user.press("escape", "escape", "g")
+        assert "▌ migration" in user.screen

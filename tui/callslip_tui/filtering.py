@@ -15,7 +15,9 @@ _MOST_GUESSES = 6
 class Filter:
     def __init__(self, entries: Sequence[Entry]) -> None:
         self._texts = {e.path: name_key(f"{e.name}\n{e.description}\n{e.when_to_use}") for e in entries}
-        self._guessed: dict[str, list[str]] = {}
+        self._searched: list[Entry] = []
+        self._found: dict[tuple[str, ...], list[Entry]] = {}  # in `_searched`, by the words typed
+        self._cut: dict[int, set[str]] = {}
         self._vocabulary: set[str] = set()
 
     def apply(self, entries: list[Entry], query: str) -> list[Entry]:
@@ -24,8 +26,14 @@ class Filter:
         words = [term.values[0] for term in terms if not (term.field or term.negated)]
         if others := [term for term in terms if term.field or term.negated]:
             entries = select(entries, [Term("status", ("any",)), *others])
-        for word in words:
-            entries = self._holding(entries, [word]) or self._holding(entries, self._guesses(word))
+        if entries is not self._searched:
+            self._searched, self._found = entries, {}
+        for count, word in enumerate(words, 1):
+            if (so_far := tuple(words[:count])) not in self._found:
+                self._found[so_far] = self._holding(entries, [word]) or self._holding(
+                    entries, self._guesses(word)
+                )
+            entries = self._found[so_far]
         return entries
 
     def _holding(self, entries: list[Entry], spellings: list[str]) -> list[Entry]:
@@ -40,29 +48,33 @@ class Filter:
         return by_name + by_description
 
     def _guesses(self, word: str) -> list[str]:
-        if word not in self._guessed:
-            self._guessed[word] = _nearest(word, self.prepare()) if len(word) >= _SHORTEST_FORGIVEN else []
-        return self._guessed[word]
+        """The nearest words, or starts of words, since this one may be half typed."""
+        if len(word) < _SHORTEST_FORGIVEN:
+            return []
+        return _nearest(word, [*self._starts(len(word)), *self._starts(len(word) + 1)])
+
+    def _starts(self, length: int) -> set[str]:
+        if length not in self._cut:
+            self._cut[length] = {known[:length] for known in self.prepare()}
+        return self._cut[length]
 
     def prepare(self) -> set[str]:
         """The words that the entries use. It is slow in a large library, so call it ahead of a typo."""
         if not self._vocabulary:
-            _nearest("", set())  # imports rapidfuzz
+            _nearest("", [])  # imports rapidfuzz
             pieces = {piece for text in self._texts.values() for piece in text.split()}
             self._vocabulary = {word for piece in pieces for word in (piece, *_WORD.findall(piece))}
         return self._vocabulary
 
 
-def _nearest(word: str, vocabulary: set[str]) -> list[str]:
-    """The nearest words, or starts of words, since this one may be half typed."""
+def _nearest(word: str, choices: list[str]) -> list[str]:
     from rapidfuzz import process
     from rapidfuzz.distance import OSA
 
-    starts = {known[:length] for known in vocabulary for length in (len(word), len(word) + 1)}
     typos = 1 + (len(word) >= _TWO_TYPOS_FROM)
-    near = process.extract(word, list(starts), scorer=OSA.distance, score_cutoff=typos, limit=None)
+    near = process.extract(word, choices, scorer=OSA.distance, score_cutoff=typos, limit=None)
     fewest = min((distance for _, distance, _ in near), default=0)
-    return sorted(guess for guess, distance, _ in near if distance == fewest)[:_MOST_GUESSES]
+    return sorted({guess for guess, distance, _ in near if distance == fewest})[:_MOST_GUESSES]
 
 
 def names_status(query: str) -> bool:

@@ -28,7 +28,7 @@ class EntryPage:
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         entry, body = self.entry, body_of(self.entry)
-        if entry.description not in ("", body.partition("\n")[0]):  # without one, its first line stands in
+        if entry.description and not _is_opening_of(body, entry.description):
             yield plain(entry.description, "bold")
         yield _byline(entry, self.stock)
         yield Rule(style="dim")
@@ -74,6 +74,14 @@ def body_of(entry: Entry) -> str:
         return entry.body
     except FAILURES as error:
         return f"Its file cannot be read: {error}"
+
+
+def _is_opening_of(body: str, description: str) -> bool:
+    """Where a file gives no description, the start of its body stands in."""
+    said, opening = (
+        "".join(filter(str.isalnum, text)) for text in (description, body[: 4 * len(description)])
+    )
+    return opening.startswith(said)
 
 
 def _byline(entry: Entry, stock: Stock) -> Text:

@@ -46,7 +46,7 @@ class Browse(EntryView[Entry]):
             "slash",
             "filter",
             "List: Filter",
-            "By words, or by terms such as type:feedback and before:2026",
+            "By words, or terms such as type:feedback",
             "Filter",
         ),
         key("enter", "open", "List: Links", "Follow a link or a backlink; escape comes back", "Links"),

@@ -21,7 +21,7 @@ class EntryView(View[R]):
             "a",
             "archive",
             "Change: Archive or restore",
-            "Put it out of the agent's sight, or bring it back",
+            "Put it out of sight, or bring it back",
             "Archive",
         ),
         key("E", "editor", "Change: Open in $EDITOR", "Edit the whole file"),

@@ -56,7 +56,7 @@ class View(Screen[None], Generic[R]):
         key("u", "undo", "Change: Undo", "Take back the last change", "Undo"),
         key("space", "mark", "List: Mark", "Choose several rows for the next action"),
         key("asterisk", "mark_all", "List: Mark all", "Mark every row, or none"),
-        key("escape", "back", "List: Back", "Leave a box, clear the marks or the filter, or go back"),
+        key("escape", "back", "List: Back", "Leave a box, clear marks or filter, go back"),
         key("ctrl+r", "reload", "List: Reload", "Read everything again"),
         key("z", "zoom", "View: Zoom", "Let the focused pane fill the screen; tab changes pane"),
         key("J", "scroll_page(1)", "View: Scroll down", "Scroll the page beside the list"),
