@@ -15,7 +15,6 @@ NAMES = (
     "writes",
     "checks",
     "stale",
-    "hosts",
     "watch",
     "history",
     "imports",
@@ -26,7 +25,7 @@ NAMES = (
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(NAMES)}; by default all")
+    parser.add_argument("names", nargs="*", metavar="NAME", help=f"{', '.join(NAMES)} (the default), hosts")
     arguments = parser.parse_args()
     if not all((arguments.folder / name).is_dir() for name in ("corpus", "data")):
         parser.error(f"{arguments.folder} must hold corpus/ and data/; docs/benchmarks.md describes them")

@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 from tests.support import make_repository
 
@@ -9,6 +10,8 @@ settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Else Hypothesis draws constants from the modules imported so far, and so from the order of the tests.
+providers._get_local_constants = lambda: providers._local_constants
 
 HOST_VARIABLES = ("CALLSLIP", "CLAUDE", "CODEX", "COPILOT", "CURSOR", "GEMINI", "GIT_", "HERMES", "OPENC")
 

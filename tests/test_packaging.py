@@ -65,7 +65,7 @@ def test_an_installation_works(form, installer, packages, project, tmp_path):
     add_skill(project / ".agents", "release", "Cut a release. Use when asked to tag a new version.", "BODY")
     assert run(command, "--version").startswith("callslip 0.")
     assert "<callslip-skill" in run(command, "demo")
-    assert "saving-memories" in run(command, "list")
+    assert "writing-skills" in run(command, "list")
     assert json.loads(run(command, "check", "--json")) == []
     event = {"hook_event_name": "UserPromptSubmit", "session_id": "s", "prompt": "cut a release"}
     assert "BODY" in run(command, "hook", "--host", "codex", "--project", input=json.dumps(event))

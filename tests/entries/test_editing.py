@@ -177,7 +177,8 @@ TEXT = st.text("ab :#-*'\"[{,\\\n\té🎉\x85\u2028", min_size=1, max_size=10).f
 def test_any_value_can_be_set_and_removed_in_any_case_file(path, key, value):
     text = decode(path.read_bytes()).text
     changed = set_key(text, key, value, form="memory", path=str(path))
-    written = parse(changed).get(key)
+    found = parse(changed)
+    written = found.value_at(found.find_all(key)[0])  # `get` would pass over an empty list
     assert (written.rstrip("\n") if isinstance(written, str) else written) == value
     assert changed.endswith(text[parse(text).body_offset :])
     assert parse(remove_key(changed, key)).fields == parse(remove_key(text, key)).fields
