@@ -53,6 +53,8 @@ class Library:
         self.progress: Progress | None = None
         self.store = Store(index_path(project.top, project.root_only), patience or _LOCK_WAIT)
         self._kept_packages: tuple[str, ...] = ()
+        self._listed: dict[str, list[Entry]] = {}  # by kind, for as long as the view stays the same
+        self._revision = 0
         self._last_refresh: tuple[tuple[str, ...], bool] = ((), True)
 
     def refresh(self, paths: Iterable[str] = (), thorough: bool = True) -> None:
@@ -91,8 +93,7 @@ class Library:
 
     def everything(self, kind: str | None = None) -> list[Entry]:
         """Also those that are not in force; `status` says why."""
-        found = self._in_view(self.healing(lambda: self.store.by_kind(kind)))
-        return sorted(found, key=lambda entry: (KINDS.index(entry.kind), entry.name.casefold(), entry.path))
+        return [entry for each in ([kind] if kind else KINDS) for entry in self._of_kind(each)]
 
     def get(self, ids: Iterable[int]) -> list[Entry]:
         return self._in_view(self.store.by_id(ids))
@@ -131,6 +132,12 @@ class Library:
         distinct = {(p.path, p.line, p.code, p.message): p for p in found}
         return [distinct[key] for key in sorted(distinct)]
 
+    def _of_kind(self, kind: str) -> list[Entry]:
+        if kind not in self._listed:
+            found = self._in_view(self.healing(lambda: self.store.by_kind(kind)))
+            self._listed[kind] = sorted(found, key=lambda entry: (entry.name.casefold(), entry.path))
+        return self._listed[kind]
+
     def _in_view(self, entries: list[Entry]) -> list[Entry]:
         view, foreign = self.view, set(self.view.foreign)
         for entry in entries:
@@ -157,6 +164,8 @@ class Library:
         view = View(**row[0]) if row else None
         if not (row and view and view.is_current(*row[1:])):
             view = self._make_view(key, packages, view)
+        if view.revision != self._revision:
+            self._listed, self._revision = {}, view.revision
         self.view, self.config = view, Config(**view.config)
         self.hidden = {*view.foreign, *view.status}
 

@@ -1,5 +1,6 @@
 """Turning files into rows of the index, on all the machine's cores when there are many."""
 
+import gc
 import os
 import sys
 import threading
@@ -73,9 +74,14 @@ def _pool(workers: int) -> "ProcessPoolExecutor | None":
     else:
         return None
     try:
-        return ProcessPoolExecutor(workers, get_context(method), initializer=_follow_parent)
+        return ProcessPoolExecutor(workers, get_context(method), initializer=_start_worker)
     except (OSError, NotImplementedError):
         return None  # a sandbox without semaphores
+
+
+def _start_worker() -> None:
+    gc.set_threshold(200_000)  # reading makes many small objects and few cycles
+    _follow_parent()
 
 
 def _follow_parent() -> None:

@@ -107,8 +107,8 @@ class Store:
     def by_file(self, path: str) -> list[Entry]:
         return self._entries("real = ?", os.fsencode(os.path.realpath(path)))
 
-    def by_kind(self, kind: str | None) -> list[Entry]:
-        return self._entries("kind = ?", kind) if kind else self._entries("1")
+    def by_kind(self, kind: str) -> list[Entry]:
+        return self._entries("kind = ?", kind)
 
     def problems(self) -> list[tuple[int, Problem]]:
         """What was wrong with each file, beside the file's id."""

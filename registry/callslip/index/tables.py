@@ -21,6 +21,7 @@ CREATE TABLE files (
     problems BLOB, entry BLOB
 );
 CREATE INDEX files_by_source ON files (source);
+CREATE INDEX files_by_kind ON files (kind);
 CREATE INDEX files_by_name ON files (name);
 CREATE INDEX files_by_stem ON files (stem);
 CREATE INDEX files_by_real ON files (real);

@@ -55,13 +55,19 @@ def _duplicates(
     def fact(entry: Entry, length: int | None = None) -> Fact:
         return read_fact(f"{entry.description}\n{survey.document(entry).body[:length]}")
 
-    for earlier, later, _ in alike_pairs([fact(entry, _OPENING) for entry in entries]):
+    openings = [fact(entry, _OPENING) for entry in entries]
+    reported = set()
+    for earlier, later, _ in alike_pairs(openings):
         one, other = entries[earlier], entries[later]
-        if _are_kept_apart(one, other) or not (one.path in judged or other.path in judged):
+        blamed = other if other.path in judged else one
+        if blamed in reported or blamed.path not in judged or _are_kept_apart(one, other):
             continue
-        alike = compare(whole := fact(one), fact(other))
+        # Reading a long text whole is slow, and an exact copy needs none.
+        whole, twin = (openings[earlier],) * 2 if one.digest == other.digest else (fact(one), fact(other))
+        alike = compare(whole, twin)
         # Two memories that differ in a number or a negation are two claims, which `stale` reports.
         if alike and len(whole.terms) >= _FEWEST_TERMS and (alike.kind == DUPLICATE or one.kind != "memory"):
+            reported.add(blamed)
             yield one, other
 
 

@@ -17,11 +17,12 @@ _HIDDEN = (
     f"|[{_ZERO_WIDTH}{_SELECTORS}]{{4,}}"
     f"|(?<=[A-Za-z])[\u200b\u2060-\u2064\ufeff]+(?=[A-Za-z])"
 )
+_SUSPECT = f"[{_TAGS}\u202a-\u202e\u2066-\u2069{_ZERO_WIDTH}{_SELECTORS}]"  # a far quicker search
 
 
 def find_hidden(text: str) -> list[Finding]:
     """Each run of tag characters, direction overrides or smuggled zero-width characters."""
-    if text.isascii():
+    if text.isascii() or not re.search(_SUSPECT, text):
         return []
     runs = (match for match in re.finditer(_HIDDEN, text) if not match["flag"])
     return with_lines(text, ((*run.span(), _name(run[0][0])) for run in runs))
