@@ -88,7 +88,7 @@ def scratch() -> Iterator[Path]:
 
 
 def add_skills(root: Path, shared: Path, count: int) -> list[Path]:
-    """The corpus's skills, spread evenly over its sources and repeated as need be, each under its own name."""
+    """The corpus's skills, evenly spread and repeated as need be, each under a name of its own."""
     files = sorted((shared / "corpus" / "skills").rglob("SKILL.md"))
     chosen = [(file.parent.name, file.read_bytes()) for file in files[:: max(1, len(files) // count)]]
     paths = []
