@@ -1,21 +1,17 @@
-"""What writing costs and whether it is exact. Run `python -m bench.writes DIR`, where DIR holds `corpus/`."""
+"""What writing costs and whether it is exact."""
 
 import itertools
 import os
 import random
-import resource
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from pathlib import Path
-from unittest import mock
 
+from bench.support import cost, heading, report
 from callslip import Registry
 from callslip.curate.curator import Curator
 from callslip.entries.encoding import decode
@@ -28,36 +24,13 @@ KILLS = 200
 
 
 def run(shared: Path) -> None:
-    with _scratch() as folder:
-        _cost_of_remember(folder, shared / "corpus")
-    with _scratch() as folder:
-        _race(folder)
-    with _scratch() as folder:
-        _kills(folder)
-    with _scratch() as folder:
-        _round_trip(folder, shared / "corpus")
-
-
-@contextmanager
-def _scratch() -> Iterator[Path]:
-    """A folder, with a throwaway HOME in it."""
+    heading("Writing")
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name).resolve()
-        (folder / "home").mkdir()
-        variables = {
-            "PATH": os.environ["PATH"],
-            "HOME": f"{folder}/home",
-            "CALLSLIP_MANAGED": f"{folder}/etc",
-        }
-        with mock.patch.dict(os.environ, variables, clear=True):
-            yield folder
-
-
-def _cpu(*command: str | Path) -> float:
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    subprocess.run(command, check=True, capture_output=True)
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        _cost_of_remember(folder / "cost", shared / "corpus")
+        _race(folder / "race")
+        _kills(folder / "kills")
+        _round_trip(folder / "corpus", shared / "corpus")
 
 
 def _cost_of_remember(folder: Path, corpus: Path) -> None:
@@ -72,9 +45,14 @@ def _cost_of_remember(folder: Path, corpus: Path) -> None:
     for number in range(9):
         description = " ".join(chance.choices([word for word in words if word.isalpha()], k=12))
         options = ("--type", "project", "--scope", "project", "--name", f"new-{number}")
-        cost = _cpu(CALLSLIP, "-C", project, "remember", *options, "--description", description, "A body.")
-        ratios.append(cost / statistics.median(_cpu(sys.executable, "-c", "pass") for _ in range(3)))
-    print(f"remember among 1,000 memories: {statistics.median(ratios):.0f}x python -c pass (at most 40x)")
+        saved = cost(
+            [CALLSLIP, "remember", *options, "--description", description, "A body."], cwd=project, runs=1
+        )
+        if not saved.output.startswith("Saved"):
+            raise RuntimeError(f"nothing was saved: {saved.output}")
+        ratios.append(saved.ratio)
+    ratio = statistics.median(ratios)
+    report("remember among 1,000 memories, with a built MEMORY.md", f"{ratio:.0f}x", "40x", ratio <= 40)
 
 
 def _race(folder: Path) -> None:
@@ -94,7 +72,8 @@ def _race(folder: Path) -> None:
     index = (root / "memory/MEMORY.md").read_text()
     saved = sum((root / f"memory/{name}.md").exists() for name in names)
     listed = sum(f"({name}.md)" in index for name in names)
-    print(f"16 processes at once, 25 memories each: {saved} exist, {listed} are in MEMORY.md")
+    report("16 processes at once, 25 memories each: saved", saved, "400", saved == 400)
+    report("  listed in MEMORY.md", listed, "400", listed == 400)
 
 
 def _kills(folder: Path) -> None:
@@ -110,7 +89,8 @@ def _kills(folder: Path) -> None:
     ]
     states = (state for change in itertools.cycle(changes) for state in _states_after_kills(root, change))
     counts = Counter(itertools.islice(states, KILLS))
-    print(f"{KILLS} kills between file operations; after the next command: {dict(counts)}")
+    label = f"left half done by {KILLS} kills ({counts['taken back']} were taken back)"
+    report(label, counts["MIXED"], "0", not counts["MIXED"])
 
 
 def _states_after_kills(root: Path, change: Callable[[Curator], object]) -> Iterator[str]:
@@ -139,7 +119,10 @@ def _round_trip(folder: Path, corpus: Path) -> None:
                 for entry in registry.library.everything():
                     for key, value in (("description", "New: it's #1"), ("pinned", "true")):
                         results[_edit_and_undo(registry.curate, Path(entry.path), key, value)] += 1
-    print(f"edit --set and undo, of an existing and a new key in each corpus file: {dict(results)}")
+    faults = results["WRONG"] + results["REFUSED"]
+    report(
+        f"inexact or refused, of {results.total():,} edits and undos in the corpus", faults, "0", not faults
+    )
 
 
 def _edit_and_undo(curate: Curator, path: Path, key: str, value: str) -> str:
@@ -174,7 +157,3 @@ def _changes_only(key: str, old: str, new: str) -> bool:
 
 def _same_start(one: list[str], other: list[str]) -> int:
     return sum(itertools.takewhile(bool, map(str.__eq__, one, other)))
-
-
-if __name__ == "__main__":
-    run(Path(sys.argv[1]))
