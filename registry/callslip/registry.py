@@ -177,7 +177,6 @@ class Registry:
     def setup(self) -> Setup:
         from callslip.setup import Setup
 
-        self.refresh()
         return Setup(self.library, self.state, self.curate)
 
     @property

@@ -1,7 +1,6 @@
 """Preparing a project: its root, its trust, and its generated files."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 
 from callslip.curate.curator import Curator
@@ -55,9 +54,7 @@ class Setup:
         return sorted(generated.built(self.library))
 
     def build(self, dry_run: bool = False) -> Outcome:
-        def files() -> dict[str, bytes]:
-            return generated.built(self.library) | generated.merge_attributes(self.library)
-
+        files = generated.built(self.library) | generated.merge_attributes(self.library)
         return self._write(files, "build", "Built the generated files", dry_run)
 
     def keep_prompt_in(self, file: str, budget: int | None, dry_run: bool = False) -> Outcome:
@@ -65,9 +62,7 @@ class Setup:
         if os.path.isdir(path):
             raise UsageError(f"{path} is a folder; name a file, such as AGENTS.md")
         summary = f"Put the prompt in {os.path.basename(path)}"
-        outcome = self._write(
-            lambda: generated.with_prompt(self.library, path, budget), "prompt", summary, dry_run
-        )
+        outcome = self._write(generated.with_prompt(self.library, path, budget), "prompt", summary, dry_run)
         if not dry_run:
             top = self.project.top
             self.project.claim()
@@ -79,10 +74,8 @@ class Setup:
     def is_private(self, file: str) -> bool:
         return generated.is_private(self.library, os.path.join(self.project.cwd, file))
 
-    def _write(
-        self, files: Callable[[], dict[str, bytes]], action: str, summary: str, dry_run: bool
-    ) -> Outcome:
+    def _write(self, files: dict[str, bytes], action: str, summary: str, dry_run: bool) -> Outcome:
         plan = Plan()
-        for path, data in files().items():
+        for path, data in files.items():
             plan.write(path, data)
         return self.curator.apply(plan, action, summary, dry_run=dry_run)

@@ -17,7 +17,7 @@ from callslip.disclose.root_files import (
     says_the_same,
     with_merge_rules,
 )
-from callslip.entries.encoding import decode, read_file
+from callslip.entries.encoding import decode, read_file, text_if_any
 from callslip.entries.model import ALWAYS, Entry
 from callslip.errors import CallslipError
 from callslip.folders import is_inside, user_root
@@ -54,7 +54,7 @@ def out_of_date(library: Library) -> list[str]:
     return [
         path
         for path, block in blocks
-        if (old := block_of(_text_if_any(path))) and not says_the_same(old, block)
+        if (old := block_of(text_if_any(path))) and not says_the_same(old, block)
     ]
 
 
@@ -89,12 +89,12 @@ def _existing_blocks(library: Library) -> Iterator[tuple[str, str]]:
         e.path for e in library.everything("rule") if e.form == "instructions" and e.base == project.top
     ]
     for path in dict.fromkeys([*recorded, *(path for path in instructions if is_inside(path, project.top))]):
-        if found := _PROMPT.match(block_of(_text_if_any(path))):
+        if found := _PROMPT.match(block_of(text_if_any(path))):
             yield path, _prompt_block(library, path, int(found[1]) if found[1] else None)
 
 
 def _built_files(root: str) -> list[str]:
-    names = [name for name in (CATALOG, MEMORY_INDEX) if is_built(_text_if_any(os.path.join(root, name)))]
+    names = [name for name in (CATALOG, MEMORY_INDEX) if is_built(text_if_any(os.path.join(root, name)))]
     index = os.path.join(root, MEMORY_INDEX)
     # A root that was built before it had memories gets their index with the first of them.
     is_due = names and os.path.isdir(os.path.dirname(index)) and not os.path.lexists(index)
@@ -113,13 +113,6 @@ def _changed(blocks: Iterable[tuple[str, str]]) -> dict[str, bytes]:
 
 def _is_current(old: str, new: str) -> bool:
     return old == new if _PROMPT.match(new) else says_the_same(old, new)
-
-
-def _text_if_any(path: str) -> str:
-    try:
-        return decode(read_file(path)).text
-    except CallslipError:
-        return ""
 
 
 def _prompt_block(library: Library, path: str, budget: int | None) -> str:

@@ -2,16 +2,14 @@
 
 import os
 import re
-from contextlib import suppress
 from urllib.parse import unquote
 
 from callslip.disclose.blocks import block_of
 from callslip.disclose.listing import description_of
 from callslip.disclose.markup import inert, one_line, wrap
-from callslip.entries.encoding import decode, read_file
+from callslip.entries.encoding import text_if_any
 from callslip.entries.model import Entry
 from callslip.entries.placement import stem_of
-from callslip.errors import StorageError
 from callslip.hosts import listings
 from callslip.hosts.known import Host
 from callslip.index.library import Library
@@ -35,7 +33,7 @@ def unsaid_memories(library: Library, memories: list[Entry], host: Host) -> list
     for folder in {memory.folder for memory in memories if memory.agent}:
         folders |= {folder} if listings.sends_agent_memory(host.name, top, library.agent, folder) else set()
     for folder in folders:
-        index = listings.sent_memory_index(host.name, top, _text(os.path.join(folder, "MEMORY.md")))
+        index = listings.sent_memory_index(host.name, top, text_if_any(os.path.join(folder, "MEMORY.md")))
         said |= {
             os.path.normpath(os.path.join(folder, unquote(link))) for link in _LINK_TARGET.findall(index)
         }
@@ -52,13 +50,9 @@ def hidden_with_the_list(library: Library, host: Host) -> str:
 def _not_in_blocks(library: Library, entries: list[Entry], host: Host) -> list[Entry]:
     """`prompt --into` may have put some lines in a file that this host reads."""
     files = [rule.path for rule in library.get(library.view.always) if host.name in rule.readers]
-    lines = {line for path in files for line in block_of(_text(path)[: host.instruction_bytes]).splitlines()}
+    lines = {
+        line for path in files for line in block_of(text_if_any(path)[: host.instruction_bytes]).splitlines()
+    }
     if not lines:
         return entries
     return [entry for entry in entries if f"- {one_line(entry.name)}: {description_of(entry)}" not in lines]
-
-
-def _text(path: str) -> str:
-    with suppress(StorageError):
-        return decode(read_file(path)).text
-    return ""

@@ -83,6 +83,14 @@ def read_file(path: str) -> bytes:
     return data
 
 
+def text_if_any(path: str) -> str:
+    """The file's text, or nothing if it is missing or cannot be read."""
+    try:
+        return decode(read_file(path)).text
+    except StorageError:
+        return ""
+
+
 def check_size(path: str, size: int) -> None:
     if size > FILE_BYTES:
         reason = f"the file has {size:,} bytes, over the limit of {FILE_BYTES >> 20} MiB; split it"

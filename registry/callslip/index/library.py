@@ -126,8 +126,8 @@ class Library:
 
     def problems(self) -> list[Problem]:
         """What reading found wrong, in files, folders and config."""
-        foreign = set(self.view.foreign)
-        found = [problem for number, problem in self.healing(self.store.problems) if number not in foreign]
+        stored = self.healing(self.store.problems)
+        found = [problem for number, problem in stored if number not in self._foreign]
         found += [Problem(**fields) for fields in self.view.problems]
         distinct = {(p.path, p.line, p.code, p.message): p for p in found}
         return [distinct[key] for key in sorted(distinct)]
@@ -139,13 +139,13 @@ class Library:
         return self._listed[kind]
 
     def _in_view(self, entries: list[Entry]) -> list[Entry]:
-        view, foreign = self.view, set(self.view.foreign)
+        view = self.view
         for entry in entries:
             if entry.id in view.status:
                 entry.status, entry.hidden_by = view.status[entry.id]
             elif entry.id in view.readers:
                 entry.readers, entry.withheld = view.readers[entry.id], view.withheld[entry.id]
-        return [entry for entry in entries if entry.id not in foreign]
+        return [entry for entry in entries if entry.id not in self._foreign]
 
     def _best_first(self, entries: list[Entry], name: str) -> list[Entry]:
         def order(entry: Entry) -> tuple[object, ...]:
@@ -167,7 +167,8 @@ class Library:
         if view.revision != self._revision:
             self._listed, self._revision = {}, view.revision
         self.view, self.config = view, Config(**view.config)
-        self.hidden = {*view.foreign, *view.status}
+        self._foreign = set(view.foreign)
+        self.hidden = self._foreign.union(view.status)
 
     def _make_view(self, key: str, packages: tuple[str, ...], earlier: View | None) -> View:
         from callslip.index.refresh import make_view

@@ -13,7 +13,6 @@ from collections.abc import Iterable
 from callslip.entries.model import Entry
 from callslip.entries.stamps import Probe, stamp
 from callslip.folders import home, is_inside
-from callslip.index.generation import generation
 from callslip.index.library import Library
 from callslip.watch.alarm import Alarm
 
@@ -32,7 +31,7 @@ class Monitor:
         self.entries: list[Entry] = []  # as of the last change
         self.alarm = Alarm()
         self._stopped = False
-        self._seen: object = None
+        self._seen: int | None = None
         self._folders: set[str] = set()
         self._real_paths: dict[tuple[int, str], str] = {}
         self._polled: set[str] = set()
@@ -96,10 +95,9 @@ class Monitor:
             store.close()  # the cache was deleted: make it anew, for the hook's sake
             self._seen = None
         library.refresh()
-        state = (library.healing(lambda: generation(store)), vars(library.view))
-        if state == self._seen:
+        if library.view.revision == self._seen:
             return False
-        self.entries, self._seen = library.everything(), state
+        self.entries, self._seen = library.everything(), library.view.revision
         return True
 
     def _plan_sweep(self, cost: float) -> None:

@@ -32,8 +32,9 @@ def command(budget: int | None, into: str | None, dry_run: bool, as_json: bool) 
     if into:
         from callslip.cli.changes import report
 
-        report(registry.setup.keep_prompt_in(into, budget, dry_run), as_json)
-        if not registry.setup.is_private(into):
+        setup = registry.setup
+        report(setup.keep_prompt_in(into, budget, dry_run), as_json)
+        if not setup.is_private(into):
             warn(f"git does not ignore {into}, so it holds only the project's shared entries.")
     elif as_json:
         parts = registry.resident(budget)
